@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(ramptoon VERSION 1.0.0 DESCRIPTION "A toon renderer for glTF and VRM characters" LANGUAGES C CXX)
+
+option(RAMPTOON_TESTS "Build the tests" OFF)
+option(RAMPTOON_SANITIZE "Build with clang's sanitizers, ready for fuzzing" OFF)
+option(RAMPTOON_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+add_subdirectory(apps)
+include(cmake/install.cmake)
+
+if(RAMPTOON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

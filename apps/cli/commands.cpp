@@ -1,0 +1,152 @@
+// The commands that draw no model.
+#include "commands.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace cli {
+
+namespace fs = std::filesystem;
+
+void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+}
+
+void sort_inputs(Options& options) {
+    auto is_a = [](const char* extension, const std::string& input) {
+        return strcasecmp(fs::path(input).extension().c_str(), extension) == 0;
+    };
+    for (const std::string& input : std::exchange(options.inputs, {})) {
+        if (!is_a(".toml", input)) {
+            (is_a(".vrma", input) ? options.clips : options.inputs).push_back(input);
+        } else if (std::string other = std::exchange(options.look, input); !other.empty()) {
+            throw UsageError(fmt::format(
+                "two looks were given: {} and {}; a look file names the one under it with `base`", other, input));
+        }
+    }
+}
+
+std::string with_model(std::string pattern, const std::string& input) {
+    std::string stem = std::filesystem::path(input.starts_with("builtin:") ? input.substr(8) : input).stem();
+    for (size_t at = pattern.find("{model}"); at != std::string::npos; at = pattern.find("{model}", at + stem.size()))
+        pattern.replace(at, 7, stem);
+    return pattern;
+}
+
+ramptoon::Model load_model(const std::string& file) {
+    ramptoon::Model model = ramptoon::Model::load(file);
+    warn(model.warnings());
+    return model;
+}
+
+ramptoon::Look load_look(const Options& options) {
+    std::vector<std::string> overrides;
+    if (!options.shot.empty()) overrides.push_back("camera.shot=" + options.shot);
+    for (const std::string& clip : options.clips) overrides.push_back("models.*.clip=" + ramptoon::in_quotes(clip));
+    for (const std::string& weight : options.expressions) {
+        size_t equals = weight.rfind('=');
+        overrides.push_back(fmt::format("models.*.expressions.{:?}={}", weight.substr(0, equals),
+                                        equals == std::string::npos ? "1" : weight.substr(equals + 1)));
+    }
+    overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
+    return ramptoon::Look::load(options.look.empty() ? "anime" : options.look, overrides);
+}
+
+std::string output_for(const Options& options) {
+    return with_model(options.output, options.inputs.empty() ? "demo" : options.inputs[0]);
+}
+
+void info(const Options& options) {
+    ramptoon::Model model = load_model(options.inputs.at(0));
+    fmt::print("{}", options.json ? model.describe_as_json() : model.describe());
+}
+
+void look(const Options& options) {
+    std::optional<ramptoon::Model> model;
+    if (!options.inputs.empty()) model = load_model(options.inputs[0]);
+    load_look(options);
+    const std::string output = output_for(options);
+    std::string base = options.look.empty() ? "anime" : options.look;
+    if (fs::is_regular_file(base)) base = fs::relative(base, fs::absolute(output.empty() ? "-" : output).parent_path());
+    std::string text =
+        options.reference ? ramptoon::parameter_reference() : ramptoon::Look::starter(base, model ? &*model : nullptr);
+    if (output.empty()) return fmt::print("{}", text);
+    std::error_code error;
+    if (fs::is_regular_file(output, error) && !fs::is_empty(output, error)) {
+        throw ramptoon::Error(output + ": already exists, and may hold your work; remove it or choose another name");
+    }
+    ramptoon::save_text(text, output);
+}
+
+void ramps(const Options& options) {
+    ramptoon::Look look = load_look(options);
+    if (options.output.empty()) return fmt::print("{}", look.list_ramps(isatty(STDOUT_FILENO) != 0));
+    ramptoon::Stage({}, look).refuse_if_input(options.output);
+    ramptoon::save(ramptoon::draw_ramp_chart(look, ramptoon::format_for(options.output)), options.output);
+}
+
+void import_ramps(const Options& options) {
+    if (!options.output.empty()) throw UsageError("ramps import only prints; add >> FILE to append it to a look");
+    fs::path file = options.inputs.at(0);
+    std::vector<ramptoon::Ramp> ramps = ramptoon::import_ramps(file, options.as_data);
+    std::string name = file.stem();
+    ramptoon::Look blank = ramptoon::Look::load("blank");
+    for (const ramptoon::NamedRamp& built_in : ramptoon::ramps_of(blank, ramptoon::Kind::DiffuseRamp)) {
+        if (strcasecmp(built_in.name.c_str(), name.c_str()) == 0) name.insert(0, "my_");
+    }
+    for (size_t i = 0; i < ramps.size(); ++i) {
+        fmt::print("{}[diffuse_ramps.{}]\n", i > 0 ? "\n" : "",
+                   ramptoon::in_quotes(ramps.size() > 1 ? fmt::format("{}_{}", name, i) : name));
+        for (const auto& [key, value] : ramps[i].as_toml()) fmt::print("{} = {}\n", key, value);
+    }
+}
+
+void export_look(Options options) {
+    sort_inputs(options);
+    ramptoon::Look look = load_look(options);
+    if (options.inputs.size() > 1) throw UsageError("export takes one model");
+    std::vector<ramptoon::Model> models;
+    if (!options.inputs.empty() || !look.lists_models())
+        models.push_back(load_model(options.inputs.empty() ? "builtin:demo" : options.inputs[0]));
+    ramptoon::Stage stage(models, look);
+    warn(stage.warnings());
+    options.exporting.output = output_for(options);
+    for (const std::string& loss : ramptoon::export_look(stage, options.exporting))
+        fmt::print(stderr, "not carried: {}\n", loss);
+}
+
+void studio(const Options& options) {
+    std::vector<std::string> words{fs::read_symlink("/proc/self/exe").replace_filename("ramptoon-studio")};
+    words.insert(words.end(), options.inputs.begin(), options.inputs.end());
+    if (!options.output.empty()) words.push_back("--screenshot=" + options.output);
+    std::vector<char*> arguments;
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    execv(arguments[0], arguments.data());
+    throw ramptoon::Error(fmt::format(
+        "cannot start {}: it is built only where Qt 6 is installed, which `./run studio` sees to", words[0]));
+}
+
+void bake_face(const Options& options) {
+    std::error_code missing;
+    for (const std::string& mask : options.inputs) {
+        if (fs::equivalent(mask, options.output, missing))
+            throw ramptoon::Error(options.output + ": is an input, and would be lost");
+    }
+    ramptoon::save(ramptoon::bake_face_map({options.inputs.begin(), options.inputs.end()}, options.angles),
+                   options.output);
+}
+
+void devices() {
+    for (const ramptoon::DeviceInfo& device : ramptoon::list_devices()) {
+        std::string note = device.kind == "cpu"    ? ""
+                           : !device.lacks.empty() ? ", unusable: it lacks " + device.lacks
+                                                   : ", " + device.kind;
+        fmt::print("{}  {}{}\n", device.kind == "cpu" ? "cpu" : "gpu", device.name, note);
+    }
+}
+
+}  // namespace cli

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ramptoon/ramptoon.h>
+
+namespace cli {
+
+/// The command line asks for something that cannot be meant: exit status 2.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct Interrupted {
+    int signal;
+};
+
+struct Options {
+    std::vector<std::string> inputs;
+    std::string output;
+    std::string look;
+    std::vector<std::string> overrides;
+    std::string shot;
+    std::vector<std::string> clips;
+    std::vector<std::string> expressions;
+    ramptoon::Device device = ramptoon::Device::Auto;
+    int threads = 0;
+    ramptoon::Job job;
+    ramptoon::Sheet sheet;
+    std::optional<double> time;
+    std::optional<double> duration;
+    int turntable = 0;
+    std::vector<float> angles;
+    ramptoon::Export exporting;
+    bool as_data = false;
+    bool stats = false;
+    bool json = false;
+    bool reference = false;
+};
+
+void render(Options options);
+void sheet(Options options);
+void export_look(Options options);
+void import_ramps(const Options& options);
+void studio(const Options& options);
+void info(const Options& options);
+void look(const Options& options);
+void ramps(const Options& options);
+void bake_face(const Options& options);
+void devices();
+
+/// Moves a look file or a VRM animation among the inputs to where `--look` or `--clip` would have put it.
+void sort_inputs(Options& options);
+
+/// With `{model}` replaced by the stem of an input.
+std::string with_model(std::string pattern, const std::string& input);
+std::string output_for(const Options& options);
+
+/// These print the warnings of what they load.
+
+ramptoon::Model load_model(const std::string& file);
+ramptoon::Look load_look(const Options& options);
+void warn(const std::vector<std::string>& warnings);
+
+}  // namespace cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <ramptoon/renderer.h>
+
+#include <variant>
+
+namespace ramptoon {
+
+/// Files to make of a stage: a still, numbered frames or a video.
+struct Job {
+    /// A picture, with `{frame}` in its name if there are several; or .mp4, .webm or .gif, which need `ffmpeg`.
+    std::string output;
+    /// Of the first frame. Its format is chosen by `output`.
+    View view{};
+    /// How many frames the whole has. 0 is as many as the stage's motion takes.
+    int frames = 0;
+    bool turntable = false;  ///< one orbit over the whole
+    /// Only these, counted from 0 with both ends included. Each is just as it would be in the whole.
+    std::optional<std::pair<int, int>> range{};
+    bool layers = false;  ///< an .exr also gets every compositing pass
+    bool skip_existing = false;
+};
+
+struct JobReport {
+    int frames = 0;  ///< that were drawn
+    bool cancelled = false;
+    /// Medians for a frame, in milliseconds. Encoding runs beside the next frame's drawing.
+    double pose_ms = 0;
+    double draw_ms = 0;
+    double encode_ms = 0;
+};
+
+/// Called after each frame with how many are done and how many there are. Returning false cancels the job.
+using Progress = std::function<bool(int, int)>;
+
+/// However it ends, it leaves only whole files.
+JobReport run_job(Renderer& renderer, const Stage& stage, const Job& job, const Progress& progress = {});
+
+bool is_video(const std::filesystem::path& file);
+
+/// A sprite sheet: a row for each clip from each direction, all at one scale and pivot.
+struct Sheet {
+    std::string output;  ///< a .png; the .json goes beside it
+    View cell{128, 128};
+    std::vector<std::string> clips{};  ///< names or files; none is the look's own clip or pose
+    int directions = 1;                ///< the camera goes round from the front to the model's left
+    int padding = 2;
+    bool normals = false;    ///< also NAME-normals.png
+    bool pixel_art = false;  ///< no antialiasing, and lines of one pixel
+    /// An image whose colours are the only ones used, or how many to choose; 0 keeps them all.
+    std::variant<int, std::filesystem::path> palette = 0;
+};
+
+JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet, const Progress& progress = {});
+
+}  // namespace ramptoon

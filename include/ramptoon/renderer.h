@@ -1,0 +1,149 @@
+#pragma once
+
+#include <ramptoon/look.h>
+#include <ramptoon/model.h>
+#include <ramptoon/picture.h>
+
+#include <array>
+#include <functional>
+#include <optional>
+
+namespace ramptoon {
+
+class StageData;
+
+/// Models under a look: textures decoded, meshes posed, materials settled. It never changes, and copies share it.
+class Stage {
+public:
+    /// Also loads the models and clips that the look names.
+    Stage(std::vector<Model> models, Look look);
+
+    /// The same models under another look. Much quicker than a new stage.
+    [[nodiscard]] Stage with_look(const Look& look) const;
+
+    [[nodiscard]] const Look& look() const { return look_; }
+    /// Those that it was given, and then the look's.
+    [[nodiscard]] std::vector<Model> models() const;
+
+    /// Such as a rule that matches nothing. Those of the models that it was given are not repeated.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] size_t triangles() const;
+
+    /// Seconds until its clips and keyframes end.
+    [[nodiscard]] double duration() const;
+    /// A loop does not repeat its first frame, and anything else keeps its last.
+    [[nodiscard]] int frame_count(double fps) const;
+
+    /// Every file that was read for the models or the look.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    /// Throws if writing to `file` would lose one of those.
+    void refuse_if_input(const std::filesystem::path& file) const;
+
+    [[nodiscard]] const StageData& data() const { return *data_; }
+
+private:
+    Stage(std::vector<Model> models, Look look, const StageData* previous);
+
+    std::vector<Model> models_;
+    Look look_;
+    std::shared_ptr<const StageData> data_;
+};
+
+/// Base and those after it add up to the picture.
+enum class Pass {
+    Picture,
+    Ramp,
+    Shadow,
+    Normals,
+    LightData,
+    SpecularData,
+    Depth,
+    Id,
+    ShadowMask,
+    Base,
+    Shade,
+    Highlight,
+    Rim,
+    Emission,
+    Lines,
+    Background
+};
+inline constexpr std::array<std::string_view, 16> PASS_NAMES{
+    "picture",     "ramp", "shadow", "normals",   "light_data", "specular_data", "depth", "id",
+    "shadow_mask", "base", "shade",  "highlight", "rim",        "emission",      "lines", "background"};
+
+/// One picture of a stage.
+struct View {
+    int width = 1920;
+    int height = 1080;
+    PixelFormat format = PixelFormat::Bytes;
+    Pass pass = Pass::Picture;
+    double time = 0;  ///< seconds
+    double fps = 24;  ///< for a look that holds each pose for some frames
+    /// Turns of a turntable. Once set, automatic framing holds the model from every side.
+    std::optional<float> orbit{};
+};
+
+enum class Device {
+    Auto,  ///< whichever finishes sooner, and never a software Vulkan driver; the CPU takes over if a GPU fails
+    Cpu,
+    Gpu,  ///< the best Vulkan device, or an error
+};
+
+struct DeviceInfo {
+    std::string name;
+    std::string kind;   ///< cpu, or of a Vulkan device: discrete, integrated, software or other
+    std::string lacks;  ///< why it cannot be used; empty if it can
+};
+
+/// The CPU, and then the Vulkan devices.
+std::vector<DeviceInfo> list_devices();
+
+/// What drawing one picture took.
+struct DeviceWork {
+    struct Timing {
+        std::string name;
+        double ms = 0;
+    };
+    std::string device;
+    double pose_ms = 0;          ///< from the stage to the posed frame
+    double draw_ms = 0;          ///< from there to pixels in the host's memory
+    std::vector<Timing> passes;  ///< from a GPU's timestamps
+    size_t uploaded_bytes = 0;
+};
+
+class Dispatcher;
+
+/// Draws pictures, keeping its memory and what it has put on a GPU. Use each from one thread at a time.
+class Renderer {
+public:
+    explicit Renderer(Device device = Device::Auto);
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    Picture render(const Stage& stage, const View& view = {});
+
+    /// Delivers each view's index and picture in order, while a GPU draws the next. The picture's pixels are reused
+    /// after `deliver` returns, unless it has kept a copy of the picture.
+    void render(const Stage& stage, std::span<const View> views,
+                const std::function<void(size_t, const Picture&)>& deliver);
+
+    [[nodiscard]] const DeviceWork& last_work() const;
+
+    /// Why a GPU was given up, since the last call.
+    std::vector<std::string> take_warnings();
+
+    [[nodiscard]] Dispatcher& dispatcher() { return *dispatcher_; }
+
+private:
+    std::unique_ptr<Dispatcher> dispatcher_;
+};
+
+/// Every ramp of a look's atlases, with its row, name, swatch and a ball.
+Picture draw_ramp_chart(const Look& look, PixelFormat format = PixelFormat::Bytes);
+
+/// Caps the threads that the library uses in this process. By default it uses every core that the process may.
+void limit_threads(int count);
+
+}  // namespace ramptoon

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace ramptoon {
+
+/// `text` in double quotes, escaped so that it is one string in both TOML and JSON.
+std::string in_quotes(std::string_view text);
+
+/// Writes a text file whole or not at all.
+void save_text(std::string_view text, const std::filesystem::path& file);
+
+}  // namespace ramptoon

@@ -1,0 +1,48 @@
+#include <ramptoon/export.h>
+
+#include "engines/kit.h"
+
+namespace ramptoon {
+
+std::string term_against_changes(const Model& model) {
+    for (const auto& [term, value] : model.scene()->licence) {
+        // VRM 0.x has no such term, but some of its licences allow no derivatives, and VRoid Hub puts one into a link.
+        bool forbids =
+            (term == "modification" && value != "allowModification" && value != "allowModificationRedistribution") ||
+            (term == "licenseName" && value.ends_with("_ND")) ||
+            value.find("modification=disallow") != std::string::npos;
+        if (forbids) return fmt::format("{}: {}", term, value);
+    }
+    return "";
+}
+
+std::vector<std::string> export_look(const Stage& stage, const Export& order) {
+    Path name = order.output.filename();
+    bool names_image = extension_of(name) == ".png" || extension_of(name) == ".exr";
+    bool names_file = order.target == Target::Vrm || (order.target == Target::Atlas && names_image);
+    if (order.output.empty() || (names_file && name.empty()))
+        fail("{}: the export needs a name", order.output.string());
+    Bundle bundle;
+    if (order.target == Target::Atlas) {
+        bundle = export_atlas(stage.data().look(), names_file ? name.stem() : Path());
+    } else if (Kit kit(stage.data()); order.target == Target::Vrm) {
+        std::string term = term_against_changes(Model(kit.actor().scene));
+        if (!term.empty() && !order.holds_rights) {
+            fail(
+                "{}: its licence forbids changing it ({}). If you are its author or have their leave, say so with "
+                "--i-hold-the-rights",
+                kit.scene().name, in_quotes(term));
+        }
+        bundle = export_vrm(kit, name);
+    } else {
+        bundle = order.target == Target::Unreal  ? export_unreal(kit)
+                 : order.target == Target::Three ? export_three(kit)
+                                                 : export_godot(kit, order.target == Target::Godot3 ? 3 : 4);
+    }
+    Path folder = names_file ? order.output.parent_path() : order.output;
+    for (const auto& [file, contents] : bundle.files) stage.refuse_if_input(folder / file);
+    write_bundle(bundle, folder);
+    return bundle.losses;
+}
+
+}  // namespace ramptoon

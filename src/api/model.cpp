@@ -1,0 +1,115 @@
+#include <ramptoon/model.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/text.h"
+#include "character/character.h"
+#include "import/import.h"
+
+namespace ramptoon {
+namespace {
+
+using Report = nlohmann::ordered_json;
+
+Report report_on(const Scene& scene) {
+    Character character = understand(scene);
+    std::vector<std::string> parts = choices_of(*find_parameter(Table::Material, "part"));
+    size_t triangles = 0;
+    std::map<int, std::set<int>> used;  // the parts that each material plays
+    Report meshes = Report::array();
+    for (int index = 0; index < std::ssize(scene.nodes); ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh == NONE || !node.shown) continue;
+        const Mesh& mesh = scene.meshes[node.mesh];
+        Report entry{{"name", node.name.empty() ? mesh.name : node.name}};
+        for (const Primitive& primitive : mesh.primitives) {
+            triangles += primitive.triangles.size() * instances_of(node).size();
+            used[primitive.material].insert(character.part(index, primitive.material));
+            if (mesh.primitives.size() == 1) entry["part"] = parts[character.part(index, primitive.material)];
+        }
+        meshes.push_back(entry);
+    }
+    Report materials = Report::array();
+    for (const auto& [index, played] : used) {
+        const AuthoredMaterial& material = scene.materials[index];
+        materials.push_back({{"name", material.name},
+                             {"part", parts[played.size() == 1 ? *played.begin() : PART_OTHER]},
+                             {"shader", !material.style.empty() ? "MToon"
+                                        : material.unlit        ? "unlit"
+                                                                : "plain"}});
+    }
+    Report bones = Report::object();
+    for (const auto& [bone, node] : character.humanoid.bones) bones[bone] = scene.nodes[node].name;
+    vec3 facing = glm::round(glm::transpose(mat3(character.facing_root(scene)))[2]);
+    Report clips = Report::array();
+    for (const Clip& clip : scene.rig.clips) clips.push_back(clip.name);
+    Report expressions = Report::array();
+    for (const Expression& expression : scene.rig.expressions) expressions.push_back(expression.name);
+    Report licence = Report::object();
+    for (const auto& [term, value] : scene.licence) licence[term] = value;
+    return {{"file", scene.name},
+            {"format", scene.format},
+            {"triangles", triangles},
+            {"character", character.is_figure},
+            {"facing", facing.z > 0   ? "+Z"
+                       : facing.z < 0 ? "-Z"
+                       : facing.x > 0 ? "+X"
+                                      : "-X"},
+            {"cameras", scene.cameras.size()},
+            {"lights", scene.lights.size()},
+            {"materials", materials},
+            {"meshes", meshes},
+            {"humanoid", bones},
+            {"springs", scene.rig.springs.size()},
+            {"clips", clips},
+            {"expressions", expressions},
+            {"licence", licence}};
+}
+
+/// A model's text must not reach a terminal as control codes.
+std::string plain(const Report& value) {
+    std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+    std::replace_if(
+        text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+    return text;
+}
+
+}  // namespace
+
+Model Model::load(const Path& file) { return Model(std::make_shared<const Scene>(import_model(file))); }
+
+const std::vector<std::string>& Model::warnings() const { return scene_->warnings; }
+
+const std::vector<Path>& Model::files() const { return scene_->files; }
+
+bool Model::is_character() const { return understand(*scene_).is_figure; }
+
+std::string Model::describe_as_json() const {
+    return report_on(*scene_).dump(2, ' ', false, Report::error_handler_t::replace) + "\n";
+}
+
+std::string Model::describe() const {
+    std::string text;
+    Report report = report_on(*scene_);
+    for (const auto& [key, value] : report.items()) {
+        std::vector<std::string> lines;
+        if (value.empty()) {
+            lines.emplace_back("none");
+        } else if (key == "materials") {
+            for (const Report& m : value)
+                lines.push_back(fmt::format("{:<6} {:<6} {}", plain(m["part"]), plain(m["shader"]), plain(m["name"])));
+        } else if (key == "humanoid") {
+            lines.push_back(fmt::format("{} bones", value.size()));
+        } else if (value.is_object()) {
+            for (const auto& [name, item] : value.items()) lines.push_back(plain(name) + ": " + plain(item));
+        } else {
+            for (const Report& item : value) lines.push_back(plain(item.is_object() ? item["name"] : item));
+            lines = {join(lines)};
+        }
+        text += fmt::format("{:<13}{}\n", key, join(lines, "\n             "));
+    }
+    return text;
+}
+
+}  // namespace ramptoon

@@ -1,0 +1,69 @@
+#include <ramptoon/renderer.h>
+#include <tbb/global_control.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "api/dispatcher.h"
+#include "cpu/cpu_backend.h"
+#include "frame/stage.h"
+#include "vulkan/vulkan_backend.h"
+
+namespace ramptoon {
+namespace {
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+/// Null if only real GPUs will do and there is none, which is no fault.
+std::unique_ptr<Backend> open_gpu(bool allow_software) {
+    auto is_real = [](const DeviceInfo& device) { return device.kind != "software" && device.lacks.empty(); };
+    if (!allow_software && std::ranges::none_of(list_gpus(), is_real)) return nullptr;
+    return make_vulkan_backend(
+        {environment("RAMPTOON_GPU"), allow_software, !environment("RAMPTOON_VALIDATE").empty()});
+}
+
+int thread_count() {
+    return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
+}  // namespace
+
+Renderer::Renderer(Device device)
+    : dispatcher_(std::make_unique<Dispatcher>(device, make_cpu_backend(*usable_kernels().front()), open_gpu,
+                                               thread_count())) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Picture Renderer::render(const Stage& stage, const View& view) {
+    Picture picture;
+    render(stage, {&view, 1}, [&](size_t, const Picture& drawn) { picture = drawn; });
+    return picture;
+}
+
+void Renderer::render(const Stage& stage, std::span<const View> views,
+                      const std::function<void(size_t, const Picture&)>& deliver) {
+    dispatcher_->run(
+        views.size(), [&](size_t i) { return std::pair(stage.data().frame(views[i]), views[i].format); }, deliver);
+}
+
+const DeviceWork& Renderer::last_work() const { return dispatcher_->last_work(); }
+
+std::vector<std::string> Renderer::take_warnings() { return dispatcher_->take_warnings(); }
+
+std::vector<DeviceInfo> list_devices() {
+    std::vector<DeviceInfo> devices = list_gpus();
+    devices.insert(devices.begin(),
+                   {fmt::format("{}, {} threads", usable_kernels().front()->name, thread_count()), "cpu", ""});
+    return devices;
+}
+
+void limit_threads(int count) {
+    static std::optional<tbb::global_control> limit;
+    limit.emplace(tbb::global_control::max_allowed_parallelism, std::max(count, 1));
+}
+
+}  // namespace ramptoon

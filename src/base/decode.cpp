@@ -1,0 +1,138 @@
+#include "base/decode.h"
+
+#include <ImfIO.h>
+#include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
+#include <spng.h>
+#include <turbojpeg.h>
+#include <webp/decode.h>
+
+#include <glm/gtc/packing.hpp>
+#include <memory>
+
+#include "base/fail.h"
+
+namespace ramptoon {
+namespace {
+
+using Allocate = std::function<uint32_t*(ivec2)>;
+
+struct PastLimit : Error {
+    using Error::Error;
+};
+
+ivec2 checked_size(int64_t width, int64_t height) {
+    if (width < 1 || height < 1) fail("the image has no pixels");
+    if (width > limits::TEXTURE_SIDE || height > limits::TEXTURE_SIDE) {
+        throw PastLimit(
+            fmt::format("{}x{} pixels is past the limit of {} a side", width, height, limits::TEXTURE_SIDE));
+    }
+    return {width, height};
+}
+
+size_t byte_count(ivec2 size) { return size_t{4} * size.x * size.y; }
+
+void decode_png(ByteSpan file, const Allocate& allocate) {
+    std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> png(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
+    auto check = [](int status) {
+        if (status != 0) fail("damaged PNG ({})", spng_strerror(status));
+    };
+    spng_ihdr header{};
+    check(spng_set_png_buffer(png.get(), file.data(), file.size()));
+    check(spng_get_ihdr(png.get(), &header));
+    ivec2 size = checked_size(header.width, header.height);
+    check(spng_decode_image(png.get(), allocate(size), byte_count(size), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+}
+
+void decode_jpeg(ByteSpan file, const Allocate& allocate) {
+    std::unique_ptr<void, decltype(&tjDestroy)> jpeg(tjInitDecompress(), tjDestroy);
+    auto check = [&](int status) {
+        if (status != 0 && tjGetErrorCode(jpeg.get()) == TJERR_FATAL) {
+            fail("damaged JPEG ({})", tjGetErrorStr2(jpeg.get()));
+        }
+    };
+    int width = 0;
+    int height = 0;
+    int subsampling = 0;
+    int color_space = 0;
+    check(tjDecompressHeader3(jpeg.get(), file.data(), file.size(), &width, &height, &subsampling, &color_space));
+    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK) fail("a JPEG in CMYK; save it as RGB");
+    auto* pixels = reinterpret_cast<uint8_t*>(allocate(checked_size(width, height)));
+    check(tjDecompress2(jpeg.get(), file.data(), file.size(), pixels, width, 0, height, TJPF_RGBA, TJFLAG_LIMITSCANS));
+}
+
+void decode_webp(ByteSpan file, const Allocate& allocate) {
+    int width = 0;
+    int height = 0;
+    if (WebPGetInfo(file.data(), file.size(), &width, &height) == 0) fail("damaged WebP");
+    ivec2 size = checked_size(width, height);
+    auto* pixels = reinterpret_cast<uint8_t*>(allocate(size));
+    if (!WebPDecodeRGBAInto(file.data(), file.size(), pixels, byte_count(size), width * 4)) fail("damaged WebP");
+}
+
+ivec2 at_most(size_t pixels, ivec2 size) {
+    if (byte_count(size) / 4 > pixels)
+        fail("{}x{} is past the limit of {} pixels for an image of its use", size.x, size.y, pixels);
+    return size;
+}
+
+FloatImage decode_exr(ByteSpan file, size_t most_pixels) try {
+    Imf::StdISStream stream;
+    stream.str(std::string(as_text(file)));
+    Imf::RgbaInputFile exr(stream);
+    Imath::Box2i window = exr.dataWindow();
+    FloatImage image;
+    image.size = at_most(
+        most_pixels, checked_size(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1));
+    std::vector<Imf::Rgba> halves(byte_count(image.size) / 4);
+    exr.setFrameBuffer(halves.data() - window.min.x - ptrdiff_t{window.min.y} * image.size.x, 1, image.size.x);
+    exr.readPixels(window.min.y, window.max.y);
+    for (const Imf::Rgba& pixel : halves) {
+        image.pixels.emplace_back(float{pixel.r}, float{pixel.g}, float{pixel.b}, float{pixel.a});
+    }
+    return image;
+} catch (const Iex::BaseExc& error) {
+    fail("damaged EXR ({})", error.what());
+}
+
+}  // namespace
+
+void decode_image(ByteSpan file, const Allocate& allocate) {
+    std::string_view start = as_text(file);
+    if (start.starts_with("\x89PNG")) return decode_png(file, allocate);
+    if (start.starts_with("\xff\xd8")) return decode_jpeg(file, allocate);
+    if (start.starts_with("RIFF")) return decode_webp(file, allocate);
+    fail("not a PNG, JPEG or WebP image");
+}
+
+size_t pixel_count(ByteSpan file) {
+    size_t count = 0;
+    try {
+        decode_image(file, [&](ivec2 size) -> uint32_t* {
+            count = byte_count(size) / 4;
+            fail("the header is enough");
+        });
+    } catch (const PastLimit&) {
+        throw;
+    } catch (const Error&) {  // a damaged image is reported when it is drawn
+    }
+    return count;
+}
+
+FloatImage decode_float_image(ByteSpan file, size_t most_pixels) {
+    if (as_text(file).starts_with("v/1\x01")) return decode_exr(file, most_pixels);
+    FloatImage image;
+    std::vector<uint32_t> packed;
+    decode_image(file, [&](ivec2 size) {
+        image.size = at_most(most_pixels, size);
+        packed.resize(byte_count(size) / 4);
+        return packed.data();
+    });
+    for (uint32_t pixel : packed) {
+        vec4 stored = glm::unpackUnorm4x8(pixel);
+        image.pixels.emplace_back(linear_from_srgb(vec3(stored)), stored.a);
+    }
+    return image;
+}
+
+}  // namespace ramptoon

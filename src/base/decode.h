@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "base/files.h"
+#include "base/math.h"
+
+namespace ramptoon {
+
+/// Decodes a PNG, JPEG or WebP to 8-bit RGBA rows, in the memory that `allocate` gives for the image's size.
+void decode_image(ByteSpan file, const std::function<uint32_t*(ivec2)>& allocate);
+
+/// From its header alone; 0 if that is damaged. Throws if a side is past the limit.
+size_t pixel_count(ByteSpan file);
+
+struct FloatImage {
+    ivec2 size{0};
+    std::vector<vec4> pixels;  // linear, straight alpha
+};
+
+/// Reads the formats above as sRGB, and EXR as it is.
+FloatImage decode_float_image(ByteSpan file, size_t most_pixels = size_t{1} << 26);
+
+}  // namespace ramptoon

@@ -1,0 +1,10 @@
+#include <ramptoon/picture.h>
+
+#include "base/buffer.h"
+
+namespace ramptoon {
+
+Picture::Picture(int width, int height, PixelFormat format)
+    : width_(width), height_(height), format_(format), pixels_(allocate_large(pixel_bytes() * width * height)) {}
+
+}  // namespace ramptoon

@@ -1,0 +1,81 @@
+#include "base/process.h"
+
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace ramptoon {
+namespace {
+
+Bytes contents_of(std::FILE* file) {
+    Bytes bytes(std::max<off_t>(lseek(fileno(file), 0, SEEK_END), 0));
+    bytes.resize(std::max<ssize_t>(pread(fileno(file), bytes.data(), bytes.size(), 0), 0));
+    return bytes;
+}
+
+}  // namespace
+
+Process::Process(const std::vector<std::string>& command) {
+    // A socket, because writing to a broken pipe would raise a signal in the library's user.
+    std::array<int, 2> ends{};
+    if (!output_ || !errors_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        fail("cannot start {}: {}", command[0], std::generic_category().message(errno));
+    }
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (const std::string& argument : command) arguments.push_back(const_cast<char*>(argument.c_str()));
+    arguments.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(errors_.get()), STDERR_FILENO);
+    // In a group of its own, so that Ctrl-C is ours to handle.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int error = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    input_ = ends[0];
+    if (error == 0) return;
+    close_input();
+    fail("cannot start {}: {}", command[0], std::generic_category().message(error));
+}
+
+Process::~Process() {
+    if (id_ > 0) kill(id_, SIGKILL);
+    close_input();
+    if (id_ > 0) waitpid(id_, nullptr, 0);
+}
+
+void Process::close_input() {
+    if (input_ >= 0) close(std::exchange(input_, -1));
+}
+
+bool Process::send(ByteSpan bytes) {
+    while (!bytes.empty()) {
+        ssize_t sent = ::send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+    }
+    return true;
+}
+
+Process::Result Process::finish() {
+    close_input();
+    int status = -1;
+    while (id_ > 0 && waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+    id_ = 0;
+    return {status == 0, contents_of(output_.get()), trimmed(as_text(contents_of(errors_.get())).substr(0, 1000))};
+}
+
+}  // namespace ramptoon

@@ -1,0 +1,88 @@
+#include "base/text.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+namespace ramptoon {
+namespace {
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (char letter : a) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j < row.size(); ++j) {
+            size_t substituted = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({substituted, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string trimmed(std::string_view text) {
+    constexpr std::string_view BLANK = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(BLANK), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(BLANK) + 1));
+}
+
+std::string plain_name(std::string_view name) {
+    return replace_all(replace_all(lower_case(trimmed(name)), "-", "_"), " ", "_");
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts(1);
+    for (char c : text) {
+        if (c == separator) {
+            parts.emplace_back();
+        } else {
+            parts.back() += c;
+        }
+    }
+    return parts;
+}
+
+std::string join(std::span<const std::string> words, std::string_view separator) {
+    return fmt::to_string(fmt::join(words, separator));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+bool glob_matches(const std::string& pattern, const std::string& name) {
+    return pattern == name || fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD | FNM_NOESCAPE) == 0;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string> candidates) {
+    std::string lower = lower_case(typed.substr(0, 100));
+    auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+        std::string name = lower_case(candidate.substr(0, 100));
+        return lower.size() > 2 && name.starts_with(lower) ? 1 : edit_distance(lower, name);
+    });
+    return nearest == candidates.end() ? "" : fmt::format("; did you mean \"{}\"?", *nearest);
+}
+
+std::string in_quotes(std::string_view text) {
+    std::string json = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return replace_all(json, "\x7f", "\\u007f");  // JSON allows a bare DEL; TOML does not
+}
+
+}  // namespace ramptoon

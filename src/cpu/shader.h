@@ -1,0 +1,72 @@
+// The shading source as C++, for kernel.cpp alone.
+#pragma once
+
+#include "cpu/kernel.h"
+#include "cpu/lane_vectors.h"
+
+namespace ramptoon::LANE_SET {
+namespace {
+
+/// The shading source, as members of what all.glsl asks a back end to define.
+struct Shader {
+    const FrameData& frame;
+    ScreenPoint* screen_points;
+    TileScratch* scratch = nullptr;
+    Fragment* fragments = nullptr;
+    const WideNode* tree = nullptr;
+    ivec2 origin{0};
+    ivec4 used{0};  // the first and last pixel of the tile that a face may cover
+    int fragment_count = 0;
+    int64_t work = 0;
+    int64_t allowance = 0;
+
+    Shader(const FrameData& frame, ScreenPoint* points) : frame(frame), screen_points(points) {}
+
+    int shown_at(int pixel, int index) { return scratch->faces[pixel * SAMPLES + index]; }
+
+    int samples_showing(int pixel, int face) {
+        int samples = 0;
+        for (int first = 0; first < SAMPLES; first += LANES) {
+            samples |= lane_bits(load<Int>(&scratch->faces[pixel * SAMPLES + first]) == face) << first;
+        }
+        return samples;
+    }
+
+    Fragment& add_fragment(int* heads, int pixel, int face, int samples) {
+        if (fragment_count == scratch->capacity) {
+            scratch->grow();
+            fragments = scratch->fragments;
+        }
+        Fragment& fragment = fragments[fragment_count];
+        fragment.face = face;
+        fragment.pixel = (origin.y + pixel / TILE) << 16 | (origin.x + pixel % TILE);
+        fragment.samples = samples;
+        fragment.next = heads[pixel];
+        fragment.batch_key = 2 * material_of(face) + (face & 1);
+        heads[pixel] = fragment_count++;
+        return fragment;
+    }
+
+    void add_opaque(int pixel, int face, int samples) { add_fragment(scratch->opaque, pixel, face, samples); }
+    void add_blended(int pixel, int face, int samples, float depth) {
+        add_fragment(scratch->blended, pixel, face, samples).depth = depth;
+        work += 100 + 2 * ++scratch->layers[pixel];
+    }
+
+#include "shading/common.glsl"
+
+#include "shading/probe.glsl"
+
+#include "cpu/occlusion.h"
+#include "cpu/walk.h"
+
+#include "shading/all.glsl"
+};
+
+template <typename Lanes, typename Scalar>
+LANE_OP void store(Scalar* first, Lanes lanes) {
+    std::memcpy(first, &lanes.v, sizeof lanes.v);
+}
+
+}  // namespace
+}  // namespace ramptoon::LANE_SET

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "base/fail.h"
+#include "base/files.h"
+
+namespace ramptoon {
+
+/// The files of an export, by their paths within its folder.
+struct Bundle {
+    std::map<std::string, std::string> files;
+    std::map<std::string, std::string> settings;  // an editor keeps these up, so they are written only where missing
+    Warnings losses;
+};
+
+/// Writes nothing unless every file is new or is as an export left it, which a hidden list in the folder records.
+void write_bundle(const Bundle& bundle, const Path& folder);
+
+/// A name that is safe as a file's and in any language: a number to keep it apart, and its ASCII letters and digits.
+std::string safe_name(size_t number, std::string_view name);
+
+/// Puts values in place of the `@KEY@`s of one of the files in engines/files. A value is never searched for keys.
+std::string filled(std::string_view file, const std::map<std::string, std::string>& values = {});
+
+}  // namespace ramptoon

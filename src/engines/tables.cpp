@@ -1,0 +1,99 @@
+// The exports that are only ramps and numbers: the atlases, and Unreal's curves and table.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "engines/kit.h"
+#include "export/exr.h"
+#include "export/png.h"
+
+namespace ramptoon {
+namespace {
+
+/// Unreal merges keys at one time, so a step becomes a slope that is just wide enough to be kept.
+std::string curve_csv(const Ramp& ramp) {
+    Ramp straight = straightened(ramp);
+    std::string text;
+    float last = -1;
+    const Curve& keys = straight.curves[0];
+    for (size_t i = 0; i < keys.size(); ++i) {
+        bool before_step = i + 1 < keys.size() && keys[i + 1].position == keys[i].position;
+        last = std::max(keys[i].position - (before_step && i > 0 ? 1.2e-4f : 0), last + 1.2e-4f);
+        text += fmt::format("{:.6f},{:.6f},{:.6f},{:.6f},{:.6f}\n", last, keys[i].value, straight.curves[1][i].value,
+                            straight.curves[2][i].value, straight.curves[3][i].value);
+    }
+    return text;
+}
+
+/// A spreadsheet would run a cell that starts like a formula, even in quotes.
+std::string text_cell(const std::string& text) {
+    return (text.find_first_of("=+-@\t\r\n") == 0 ? "\"'" : "\"") + replace_all(text, "\"", "\"\"") + "\"";
+}
+
+}  // namespace
+
+Bundle export_atlas(const LookData& look, const Path& stem) {
+    Bundle bundle;
+    nlohmann::ordered_json index{{"width", ATLAS_WIDTH}};
+    for (const std::string kind : {"diffuse", "specular"}) {
+        std::vector<Ramp> ramps;
+        for (const NamedRamp& row : (kind == "diffuse" ? look.diffuse : look.specular).rows()) {
+            index[kind].push_back({{"row", ramps.size()}, {"name", row.name}});
+            ramps.push_back(row.ramp);
+            Picture alone = atlas_picture({&row.ramp, 1}, PixelFormat::Float);
+            if (std::ranges::max(alone.floats()) > 1.002f)
+                bundle.losses.push_back(
+                    fmt::format("the colours above 1 of {} in the PNG; the EXR has them", in_quotes(row.name)));
+        }
+        std::string name = stem.empty() ? kind : kind == "diffuse" ? stem.string() : stem.string() + "-specular";
+        bundle.files[name + ".png"] = as_text(encode_png(atlas_picture(ramps, PixelFormat::Bytes)));
+        bundle.files[name + ".exr"] =
+            as_text(encode_exr(std::array{Layer{Pass::Picture, atlas_picture(ramps, PixelFormat::Float)}}));
+    }
+    bundle.files[(stem.empty() ? "index" : stem.string()) + ".json"] = index.dump(1) + "\n";
+    return bundle;
+}
+
+Bundle export_unreal(const Kit& kit) {
+    Bundle bundle;
+    // Ramps that no atlas holds, such as MToon's, follow its rows.
+    std::map<Kind, std::vector<NamedRamp>> atlases{{Kind::DiffuseRamp, kit.stage.look().diffuse.rows()},
+                                                   {Kind::SpecularRamp, kit.stage.look().specular.rows()}};
+    std::string& table = bundle.files["materials.csv"] = "\xef\xbb\xbfName,material";
+    for (const Parameter& parameter : parameters(Table::Material))
+        table += is_map(parameter.kind) ? "" : fmt::format(",{}", parameter.name);
+    for (size_t number = 0; const Coat& coat : kit.coats) {
+        table += fmt::format("\n{},{}", safe_name(number++, coat.name), text_cell(coat.name));
+        for (const Parameter& parameter : parameters(Table::Material)) {
+            std::vector<float> n = Kit::numbers_of(coat.record, parameter);
+            if (is_ramp(parameter.kind)) {
+                const Ramp& ramp = kit.ramps[static_cast<size_t>(n[0])];
+                std::vector<NamedRamp>& rows = atlases[parameter.kind];
+                if (std::ranges::count(rows, ramp, &NamedRamp::ramp) == 0) rows.push_back({coat.name, ramp});
+                n[0] = static_cast<float>(std::ranges::find(rows, ramp, &NamedRamp::ramp) - rows.begin());
+            }
+            table += is_map(parameter.kind) ? ""
+                     : parameter.kind == Kind::Color
+                         ? fmt::format(",\"(R={:f},G={:f},B={:f},A=1.0)\"", n[0], n[1], n[2])
+                     : parameter.kind == Kind::Choice ? "," + choices_of(parameter)[static_cast<size_t>(n[0])]
+                                                      : fmt::format(",{:g}", n[0]);
+        }
+    }
+    table += "\n";
+    for (const auto& [kind, rows] : atlases) {
+        for (size_t row = 0; row < rows.size(); ++row) {
+            std::string name = safe_name(row, rows[row].name);
+            bundle.files[fmt::format("{}/Curve_{:03}_{}.csv", kind == Kind::DiffuseRamp ? "diffuse" : "specular", row,
+                                     name.substr(0, name.rfind('_')))] = curve_csv(rows[row].ramp);
+        }
+    }
+    bundle.losses = {"the shader, the lights and the camera: these files are data for a material of your own"};
+    std::vector<std::string_view> maps;
+    for (const Parameter& parameter : parameters(Table::Material)) {
+        if (is_map(parameter.kind)) maps.push_back(parameter.name);
+    }
+    std::ranges::copy(kit.losses(maps), std::back_inserter(bundle.losses));
+    return bundle;
+}
+
+}  // namespace ramptoon

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "frame/frame.h"
+#include "frame/head.h"
+#include "frame/shadow_tree.h"
+
+namespace ramptoon {
+
+/// The draws' meshes as one mesh, with every instance written out. It holds what no pose changes.
+class Geometry {
+public:
+    /// The actors' still poses decide which vertices are welded and how the shadow tree is split.
+    Geometry(std::shared_ptr<const Actors> actors, std::vector<Draw> draws, bool repair);
+
+    /// Whether these draws of the same actors would make the same mesh.
+    [[nodiscard]] bool serves(std::span<const Draw> draws) const;
+
+    /// Takes one pose an actor.
+    [[nodiscard]] Shape shape(std::span<const Pose> poses) const;
+    /// Empty if the actor has no head.
+    [[nodiscard]] Box head_box(int actor, const Pose& pose) const { return heads_[actor].box(pose); }
+
+    [[nodiscard]] const Shared<Quad>& colors() const { return colors_; }
+    [[nodiscard]] const Shared<Quad>& uvs() const { return uvs_; }
+    [[nodiscard]] const std::vector<ivec3>& triangles() const { return triangles_; }
+    /// Each has one entry a draw, and then the total.
+    [[nodiscard]] const std::vector<int>& first_vertices() const { return first_vertices_; }
+    [[nodiscard]] const std::vector<int>& first_triangles() const { return first_triangles_; }
+
+private:
+    struct Vertices {
+        std::vector<Quad> positions;
+        std::vector<Quad> normals;
+        std::vector<Quad> tangents;
+    };
+
+    [[nodiscard]] const Scene& scene_of(const Draw& draw) const { return *(*actors_)[draw.scene].scene; }
+    void count_vertices();
+    void copy_attributes(std::span<const Pose> poses);
+    void share_heads();
+    void leave_out_buns(std::span<const Quad> positions, std::span<const Pose> poses);
+    void connect(Vertices& vertices, std::vector<ivec3>& triangles, bool repair);
+    [[nodiscard]] Vertices deform(std::span<const Pose> poses) const;
+    [[nodiscard]] std::vector<Quad> outline_normals(const std::vector<Quad>& normals) const;
+
+    std::shared_ptr<const Actors> actors_;
+    std::vector<Draw> draws_;
+    std::vector<int> first_vertices_{0};
+    std::vector<int> first_triangles_{0};
+    std::vector<ivec3> triangles_;
+    std::vector<int> edge_marks_;
+    Shared<Quad> colors_;
+    Shared<Quad> uvs_;
+    bool has_tangents_ = false;
+
+    // One entry a vertex.
+    std::vector<uint32_t> welded_;
+    std::vector<float> pieces_;
+    std::vector<float> angles_;  // of the triangles' corners there
+    std::vector<float> head_shares_;
+    std::vector<bool> turned_normals_;
+
+    ShadowTree tree_;
+    std::vector<HeadFit> heads_;
+};
+
+}  // namespace ramptoon

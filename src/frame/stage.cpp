@@ -1,0 +1,206 @@
+#include "frame/stage.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "frame/cover.h"
+#include "frame/lights.h"
+#include "frame/palette.h"
+
+namespace ramptoon {
+namespace {
+
+/// Keeps the old array where the new one equals it, so that a device need not take it again.
+template <typename T>
+void reuse(Shared<T>& fresh, const Shared<T>& old) {
+    if (std::ranges::equal(std::as_bytes(std::span(*fresh)), std::as_bytes(std::span(*old)))) fresh = old;
+}
+
+/// The same view at the size at which the glow's blur spans GLOW_PIXELS. Null if nothing glows.
+std::shared_ptr<const Frame> glow_of(const Frame& frame) {
+    if (std::ranges::all_of(*frame.palette.materials,
+                            [](const Material& material) { return material.emission == vec3(0); }))
+        return nullptr;
+    auto glow = std::make_shared<Frame>(frame);
+    FrameData& data = glow->data;
+    vec2 size = data.size;
+    float scale = std::min(GLOW_PIXELS / data.finish.bloom_size / size.y, 2048 / size.x);
+    data.size = glm::max(ivec2(glm::round(size * scale)), 1);
+    data.camera.centre *= vec2(data.size) / size;
+    data.camera.focal *= scale;
+    data.pass = PASS_GLOW;
+    data.footprint = 1;
+    data.ceiling = 1e30f;
+    return glow;
+}
+
+/// What follows from the view and the look's `[output]`.
+FrameData settings_for(const View& view, const LookData& look, const Camera& camera) {
+    FrameData data{};
+    data.size = {view.width, view.height};
+    data.pass = static_cast<int>(view.pass);
+    data.camera = camera;
+    data.finish = record_of<Output>(Table::Output, look.output);
+    // A blend of two depths or two IDs would be neither.
+    data.footprint = data.finish.antialias != 0 && view.pass != Pass::Depth && view.pass != Pass::Id ? 1 : 1.0f / 256;
+    bool bytes = view.format == PixelFormat::Bytes;
+    data.pass_scale = !bytes ? 1 : view.pass == Pass::Id ? 1.0f / 255 : 1 / camera.far;
+    data.ceiling = bytes ? std::exp2(view.pass == Pass::Picture ? -data.finish.exposure : 0) : 1e30f;
+    return data;
+}
+
+}  // namespace
+
+StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> look, const StageData* previous)
+    : roles_(std::move(roles)), look_(std::move(look)), duration_(last_key_time(*look_)) {
+    bool same_actors = previous && previous->look_->scene == look_->scene && previous->roles_ == roles_;
+    actors_ = same_actors ? previous->actors_ : std::make_shared<const Actors>(cast_actors(roles_, look_->scene));
+    for (const Actor& actor : *actors_) {
+        Moment moment = actor.performance->at(0);
+        poses_.push_back(std::move(moment.pose));
+        expressions_.push_back(std::move(moment.expressions));
+        duration_ = std::max(duration_, actor.performance->duration());
+    }
+    LookData at_start = at_time(*look_, 0);
+    draws_ = list_draws(*actors_, at_start, expressions_, warnings_);
+
+    bool same_mesh = same_actors && previous->geometry_->serves(draws_);
+    bool repair = record_of<SceneSettings>(Table::Scene, look_->scene).repair != 0;
+    parallel_pair([&] { palette_ = make_palette(draws_, at_start, warnings_); },
+                  [&] {
+                      geometry_ =
+                          same_mesh ? previous->geometry_ : std::make_shared<const Geometry>(actors_, draws_, repair);
+                      shape_ = same_mesh ? previous->shape_ : geometry_->shape(poses_);
+                  });
+    triangles_ = share(tag_triangles(*geometry_, palette_));
+    if (previous) {
+        reuse(triangles_, previous->triangles_);
+        reuse(palette_.ramps, previous->palette_.ramps);
+    }
+    bool same_subject = same_mesh && triangles_ == previous->triangles_ && duration_ == previous->duration_;
+    subject_ = same_subject ? previous->subject_ : std::make_shared<const Subject>(find_subject());
+    if (triangles_->empty()) warnings_.emplace_back("there is nothing to draw");
+}
+
+bool StageData::loops() const {
+    auto fits = [&](const Actor& actor) { return actor.performance->duration() == 0 || actor.performance->loops(); };
+    return last_key_time(*look_) == 0 && std::ranges::all_of(*actors_, fits);
+}
+
+Subject StageData::find_subject() const {
+    bool all_scenery = std::ranges::all_of(*actors_, &Actor::is_set);
+    auto is_framed = [&](const Actor& actor) { return !actor.is_ground && (all_scenery || !actor.is_set); };
+    Subject subject;
+    std::vector<bool> seen(shape_.positions->size());
+    for (const Triangle& triangle : *triangles_) {
+        bool counts = (triangle.tag & 3) != COVER_NONE && is_framed((*actors_)[draws_[triangle.tag >> 2].scene]);
+        for (int i = 0; i < 3 && counts; ++i) seen[triangle.corners[i]] = true;
+    }
+    for (size_t i = 0; i < seen.size(); ++i) {
+        subject.world.add(vec3((*shape_.positions)[i].v));
+        if (seen[i]) subject.points.emplace_back((*shape_.positions)[i].v);
+    }
+    for (int i = 0; i < std::ssize(*actors_); ++i) {
+        const Actor& actor = (*actors_)[i];
+        if (!is_framed(actor)) continue;
+        subject.head.add(geometry_->head_box(i, poses_[i]));
+        subject.has_figure = subject.has_figure || actor.character.is_figure;
+        if (actor.performance->duration() <= 0) continue;
+        auto swept = swept_points(actor, actor.performance->duration(),
+                                  [&](const Pose& pose) { subject.head.add(geometry_->head_box(i, pose)); });
+        subject.points.insert(subject.points.end(), swept.begin(), swept.end());
+    }
+    for (vec3 point : subject.points) subject.box.add(point);
+    subject.world.add(subject.box);
+    return subject;
+}
+
+Settings StageData::camera_settings(const LookData& look, std::span<const Pose> poses) const {
+    Settings settings = look.camera;
+    if (record_of<CameraSettings>(Table::Camera, settings).authored == 0) return settings;
+    for (size_t i = 0; i < roles_.size(); ++i) {
+        if (roles_[i].scene->cameras.empty()) continue;
+        const Attachment& camera = roles_[i].scene->cameras.front();
+        const mat4& world = poses[i].world[camera.node];
+        vec3 eye = world[3];
+        if (!settings.contains("fov") && !settings.contains("ortho_height"))
+            settings.insert(camera.settings.begin(), camera.settings.end());
+        settings.erase("yaw");
+        settings.erase("pitch");
+        settings["position"] = eye;
+        settings["target"] =
+            eye - unit_or(world[2], AXIS_Z) * std::max(glm::distance(eye, subject_->box.centre()), 1e-3f);
+        settings["up"] = unit_or(world[1], AXIS_Y);
+        break;
+    }
+    return settings;
+}
+
+/// Gives the frame its materials, which keyframes and some expressions change.
+void StageData::dress(Frame& frame, const LookData& look, std::span<const std::vector<float>> expressions) const {
+    bool changed = has_keyed_materials(*look_);
+    for (size_t i = 0; i < roles_.size(); ++i) {
+        for (size_t k = 0; k < expressions[i].size(); ++k) {
+            const Expression& expression = roles_[i].scene->rig.expressions[k];
+            changed = changed ||
+                      (expressions[i][k] != expressions_[i][k] && expression.colors.size() + expression.uvs.size() > 0);
+        }
+    }
+    frame.palette = palette_;
+    frame.triangles = triangles_;
+    if (!changed) return;
+    Warnings given_already;
+    frame.palette = make_palette(list_draws(*actors_, look, expressions, given_already), look, given_already);
+    frame.triangles = share(tag_triangles(*geometry_, frame.palette));
+    reuse(frame.triangles, triangles_);
+    reuse(frame.palette.ramps, palette_.ramps);
+}
+
+Frame StageData::frame(const View& view, const Subject* subject) const {
+    if (std::min(view.width, view.height) < 1 || std::max(view.width, view.height) > limits::PICTURE_SIDE) {
+        fail("a picture of {}x{} is outside the limit of 1 to {} pixels a side", view.width, view.height,
+             limits::PICTURE_SIDE);
+    }
+    if (!(view.time >= 0 && view.time <= limits::SECONDS && view.fps > 0))
+        fail("the time must be from 0 to the limit of {} seconds", limits::SECONDS);
+    std::optional<LookData> keyed =
+        last_key_time(*look_) > 0 ? std::optional(at_time(*look_, view.time)) : std::nullopt;
+    const LookData& look = keyed ? *keyed : *look_;
+    // On twos or threes the models hold each pose, while the camera and the lights go on.
+    double hold = record_of<SceneSettings>(Table::Scene, look.scene).step / view.fps;
+    double time = hold * view.fps > 1.5 ? std::floor(view.time / hold + 1e-6) * hold : view.time;
+
+    std::vector<Pose> poses = poses_;
+    std::vector<std::vector<float>> expressions = expressions_;
+    bool moves = false;
+    auto perform = [&](std::optional<vec3> eye) {
+        for (size_t i = 0; i < poses.size(); ++i) {
+            const Performance& performance = *(*actors_)[i].performance;
+            if (!performance.moves() || (eye && !performance.watches_camera())) continue;
+            Moment moment = performance.at(time, eye);
+            poses[i] = std::move(moment.pose);
+            expressions[i] = std::move(moment.expressions);
+            moves = true;
+        }
+    };
+    perform(std::nullopt);
+    Camera camera = place_camera(camera_settings(look, poses), subject ? *subject : *subject_, widest_lines(palette_),
+                                 {view.width, view.height}, view.orbit);
+    perform(camera.eye);
+
+    Frame frame;
+    frame.data = settings_for(view, look, camera);
+    frame.data.time = static_cast<float>(time);
+    frame.shape = moves ? geometry_->shape(poses) : shape_;
+    dress(frame, look, expressions);
+    frame.colors = geometry_->colors();
+    frame.uvs = geometry_->uvs();
+    frame.lights =
+        share(place_lights(look, authored_lights(*actors_, poses, poses_, look.scene, subject_->points), camera));
+    frame.first_vertices = geometry_->first_vertices();
+    if (frame.data.finish.bloom > 0 && (view.pass == Pass::Picture || view.pass == Pass::Emission))
+        frame.glow = glow_of(frame);
+    return frame;
+}
+
+}  // namespace ramptoon

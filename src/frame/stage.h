@@ -1,0 +1,51 @@
+#pragma once
+
+#include <ramptoon/renderer.h>
+
+#include "frame/camera.h"
+#include "frame/geometry.h"
+
+namespace ramptoon {
+
+/// Models under a look, ready to be made into frames. It never changes, so any thread may use it.
+class StageData {
+public:
+    /// Takes from `previous`, if there is one, whatever the change leaves as it was.
+    StageData(std::vector<Role> roles, std::shared_ptr<const LookData> look, const StageData* previous);
+
+    /// Frames `subject` if it is given, in place of the stage's own.
+    [[nodiscard]] Frame frame(const View& view, const Subject* subject = nullptr) const;
+
+    [[nodiscard]] const std::vector<Role>& roles() const { return roles_; }
+    [[nodiscard]] const LookData& look() const { return *look_; }
+    [[nodiscard]] const Actors& actors() const { return *actors_; }
+    [[nodiscard]] const std::vector<Draw>& draws() const { return draws_; }
+    [[nodiscard]] const Subject& subject() const { return *subject_; }
+    [[nodiscard]] const Warnings& warnings() const { return warnings_; }
+    [[nodiscard]] size_t triangle_count() const { return triangles_->size(); }
+    [[nodiscard]] double duration() const { return duration_; }
+    [[nodiscard]] bool loops() const;
+
+private:
+    [[nodiscard]] Subject find_subject() const;
+    [[nodiscard]] Settings camera_settings(const LookData& look, std::span<const Pose> poses) const;
+    void dress(Frame& frame, const LookData& look, std::span<const std::vector<float>> expressions) const;
+
+    std::vector<Role> roles_;
+    std::shared_ptr<const LookData> look_;
+    Warnings warnings_;
+    std::shared_ptr<const Actors> actors_;
+    double duration_ = 0;
+    std::shared_ptr<const Geometry> geometry_;
+    std::shared_ptr<const Subject> subject_;
+
+    // At time 0, and for all time unless something moves.
+    std::vector<Pose> poses_;
+    std::vector<std::vector<float>> expressions_;
+    std::vector<Draw> draws_;
+    Shape shape_;
+    Palette palette_;
+    Shared<Triangle> triangles_;
+};
+
+}  // namespace ramptoon

@@ -1,0 +1,40 @@
+// The parts of the glTF reader.
+#pragma once
+
+#include "import/gltf_file.h"
+
+namespace ramptoon {
+
+Scene read_gltf(Bytes file, const Path& folder);
+
+/// Needs the scene's materials, the last of which is the default.
+Mesh read_mesh(GltfFile& file, const Json& mesh, Scene& scene);
+
+struct DracoMesh {
+    std::vector<uint32_t> indices;
+    std::map<std::string, Elements> attributes;
+};
+DracoMesh decode_draco(GltfFile& file, const Json& primitive);
+
+AuthoredMaterial read_material(GltfFile& file, size_t index, Warnings& warnings);
+
+/// Sets the map `name` to a texture, if `texture` indexes one that can be read. Returns the map or null.
+MapSource* set_texture(GltfFile& file, Settings& settings, const std::string& name, const Json& texture);
+
+/// MToon's shift and toony as the ramp model's offset and ramp.
+void set_mtoon_shading(Settings& style, float shift, float toony);
+
+/// Replaces what glTF says about a material by VRM 0.x's own properties.
+void read_vrm0_material(GltfFile& file, const Json& properties, AuthoredMaterial& material);
+
+Clip read_clip(GltfFile& file, const Json& json, const Scene& scene);
+
+/// All that VRM of either version adds to the nodes, and its licence terms.
+void read_vrm(GltfFile& file, Scene& scene);
+void read_vrm_face(const GltfFile& file, Scene& scene);
+void read_vrm_physics(GltfFile& file, Scene& scene);
+
+/// VRM 0.x leaves the vectors in its extension in Unity's left-handed axes.
+vec3 unity_vector(const Json& json);
+
+}  // namespace ramptoon

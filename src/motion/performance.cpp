@@ -1,0 +1,103 @@
+#include "motion/performance.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "motion/clip.h"
+
+namespace ramptoon {
+namespace {
+
+/// The same weights under the names that the model uses.
+Settings named_as_in(const Scene& scene, const Settings& expressions) {
+    std::vector<std::string> names;
+    for (const Expression& expression : scene.rig.expressions) names.push_back(expression.name);
+    Settings named;
+    for (const auto& [typed, weight] : expressions) {
+        auto found = std::ranges::find(names, typed);
+        if (found == names.end()) found = std::ranges::find(names, plain_name(typed), plain_name);
+        if (names.empty()) fail("{} has no expressions, so it cannot be \"{}\"", scene.name, typed);
+        if (found == names.end())
+            fail("{} has no expression \"{}\"{} It has: {}", scene.name, typed, suggestion(typed, names), join(names));
+        named[*found] = weight;
+    }
+    return named;
+}
+
+vec2 gaze_of(quat rotation) {
+    vec3 ahead = rotation * AXIS_Z;
+    return glm::degrees(vec2(std::atan2(ahead.x, ahead.z), std::asin(std::clamp(-ahead.y, -1.0f, 1.0f))));
+}
+
+}  // namespace
+
+Performance::Performance(Role role, Character character, Pose stance)
+    : role_(std::move(role)),
+      character_(std::move(character)),
+      stance_(std::move(stance)),
+      settings_(record_of<ModelSettings>(Table::Model, role_.settings)) {
+    const Scene& scene = *role_.scene;
+    role_.expressions = named_as_in(scene, role_.expressions);
+    duration_ = std::max(last_key_time(role_.settings), last_key_time(role_.expressions));
+    if (role_.clip_source) {
+        clip_ = &find_clip(*role_.clip_source, role_.clip_name);
+        if (role_.clip_source != role_.scene) {
+            retargeter_.emplace(*role_.clip_source, scene, character_);
+        } else {
+            stance_ = rest_pose(scene, stance_.root);
+        }
+        loops_ = clip_->duration > 0 &&
+                 (role_.settings.contains("loop") ? settings_.loop != 0 : is_loop(*role_.clip_source, *clip_));
+        duration_ =
+            std::max<double>(duration_, (clip_->duration - (loops_ ? 0 : settings_.clip_start)) / settings_.clip_speed);
+    }
+    if (duration_ > 0 && settings_.springs != 0 && !scene.rig.springs.empty()) {
+        // A loop is run for some seconds first, so that its springs loop too.
+        springs_.emplace(
+            scene, [this](double time) { return without_springs(time, std::nullopt).pose; }, loops_ ? 4 : 0);
+    }
+}
+
+Moment Performance::without_springs(double time, std::optional<vec3> camera) const {
+    const Scene& scene = *role_.scene;
+    auto now = record_of<ModelSettings>(Table::Model, at_time(role_.settings, time));
+    Pose pose = stance_;
+    pose.root = Transform{now.position, glm::angleAxis(glm::radians(now.turn), AXIS_Y), vec3(now.scale)}.matrix() *
+                stance_.root;
+    ExpressionWeights weights;
+    std::optional<vec2> gaze;
+    if (clip_) {
+        double clip_time = time * settings_.clip_speed + settings_.clip_start;
+        if (loops_) clip_time -= clip_->duration * std::floor(clip_time / clip_->duration);
+        Pose played = retargeter_ ? retargeter_->source_rest() : Pose();
+        play(*clip_, static_cast<float>(clip_time), retargeter_ ? played : pose);
+        if (retargeter_) {
+            const Rig& source = role_.clip_source->rig;
+            for (const auto& [name, node] : source.expression_nodes) weights[name] = played.local[node].translation.x;
+            if (source.gaze_node != NONE) gaze = gaze_of(played.local[source.gaze_node].rotation);
+            retargeter_->apply(std::move(played), pose);
+        }
+    }
+    for (const auto& [name, weight] : at_time(role_.expressions, time)) weights[name] = std::get<float>(weight);
+
+    std::optional<vec3> target = now.look_at_camera != 0              ? camera
+                                 : role_.settings.contains("look_at") ? std::optional(now.look_at)
+                                                                      : std::nullopt;
+    if (target || gaze) {
+        update_world(scene, pose);
+        direct_gaze(scene, character_, target ? gaze_towards(scene, character_, pose, *target) : gaze.value_or(vec2(0)),
+                    pose, weights);
+    }
+    std::vector<float> expressions = settle_expressions(scene, weights);
+    morph_by_expressions(scene, expressions, pose);
+    constrain(scene, pose);
+    return {std::move(pose), std::move(expressions)};
+}
+
+Moment Performance::at(double time, std::optional<vec3> camera) const {
+    Moment moment = without_springs(time, camera);
+    if (springs_) springs_->swing(time, moment.pose);
+    return moment;
+}
+
+}  // namespace ramptoon

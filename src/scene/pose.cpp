@@ -1,0 +1,106 @@
+#include "scene/pose.h"
+
+namespace ramptoon {
+
+Pose rest_pose(const Scene& scene, const mat4& root) {
+    Pose pose;
+    pose.root = root;
+    for (const Node& node : scene.nodes) {
+        pose.local.push_back(node.rest);
+        pose.weights.push_back(node.weights);
+    }
+    update_world(scene, pose);
+    return pose;
+}
+
+void update_world(const Scene& scene, Pose& pose) {
+    pose.world.resize(scene.nodes.size());
+    for (int node : scene.order) pose.world[node] = pose.parent_world(scene, node) * pose.local[node].matrix();
+}
+
+void update_subtree(const Scene& scene, Pose& pose, int node) {
+    std::vector<int> waiting{node};
+    while (!waiting.empty()) {
+        node = waiting.back();
+        waiting.pop_back();
+        pose.world[node] = pose.parent_world(scene, node) * pose.local[node].matrix();
+        waiting.insert(waiting.end(), scene.nodes[node].children.begin(), scene.nodes[node].children.end());
+    }
+}
+
+std::vector<int> copies_of_bone(const Scene& scene, const Pose& pose, int bone) {
+    std::vector<int> copies{bone};
+    vec3 place = pose.position(bone);
+    for (int n = 0; n < std::ssize(scene.nodes) && !scene.nodes[bone].name.empty(); ++n) {
+        if (scene.nodes[n].name == scene.nodes[bone].name &&
+            glm::distance(pose.position(n), place) < 1e-4f * (1 + glm::length(place)) && !is_within(scene, n, bone) &&
+            !is_within(scene, bone, n)) {
+            copies.push_back(n);
+        }
+    }
+    return copies;
+}
+
+void turn_in_world(const Scene& scene, Pose& pose, int node, quat rotation) {
+    mat3 parent = pose.parent_world(scene, node);
+    // An axis is not a vector: a mirror reverses the turn about it.
+    vec3 given(rotation.x, rotation.y, rotation.z);
+    vec3 axis = unit_or(glm::transpose(parent) * given, AXIS_Y) * (glm::determinant(parent) < 0 ? -1.0f : 1.0f);
+    pose.local[node].rotation = glm::normalize(quat(rotation.w, axis * glm::length(given)) * pose.local[node].rotation);
+}
+
+void for_each_vertex(const Scene& scene, const Pose& pose, const std::function<void(const PlacedVertex&)>& visit) {
+    for (int index = 0; index < std::ssize(scene.nodes); ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh == NONE || !node.shown) continue;
+        Deformer deformer(scene, pose, index, instances_of(node).front());
+        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+            for (size_t i = 0; i < primitive.positions.size(); ++i) {
+                PlacedVertex vertex{transform_point(deformer.world_from_mesh(primitive, i), primitive.positions[i]),
+                                    index, primitive.material, index};
+                float most = 0;
+                for (int k = 0; k < 4 && node.skin != NONE && !primitive.influences.empty(); ++k) {
+                    if (primitive.influences[0].weights[i][k] <= most) continue;
+                    most = primitive.influences[0].weights[i][k];
+                    vertex.bone = scene.skins[node.skin].joints[primitive.influences[0].joints[i][k]];
+                }
+                if (std::isfinite(glm::length(vertex.position))) visit(vertex);
+            }
+        }
+    }
+}
+
+Deformer::Deformer(const Scene& scene, const Pose& pose, int node, const mat4& instance)
+    : rigid_(pose.world[node] * instance), weights_(pose.weights[node]) {
+    if (scene.nodes[node].skin == NONE) return;
+    const Skin& skin = scene.skins[scene.nodes[node].skin];
+    for (size_t i = 0; i < skin.joints.size(); ++i)
+        joints_.push_back(pose.world[skin.joints[i]] * skin.joint_from_mesh[i]);
+}
+
+mat4 Deformer::world_from_mesh(const Primitive& primitive, size_t vertex) const {
+    if (joints_.empty()) return rigid_;
+    mat4 sum(0);
+    float total = 0;
+    for (const Influences& set : primitive.influences) {
+        for (int i = 0; i < 4; ++i) {
+            float weight = set.weights[vertex][i];
+            if (weight <= 0) continue;
+            sum += joints_[set.joints[vertex][i]] * weight;
+            total += weight;
+        }
+    }
+    return total > 0 ? sum * (1 / total) : rigid_;
+}
+
+void Deformer::morph(const Primitive& primitive, std::span<vec3> positions, std::span<vec3> normals) const {
+    for (size_t target = 0; target < std::min(weights_.size(), primitive.targets.size()); ++target) {
+        if (weights_[target] == 0) continue;
+        for (const MorphDelta& delta : primitive.targets[target]) {
+            positions[delta.vertex] += delta.position * weights_[target];
+            normals[delta.vertex] += delta.normal * weights_[target];
+        }
+    }
+}
+
+}  // namespace ramptoon

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/scene.h"
+
+namespace ramptoon {
+
+/// Where a scene's nodes are at one moment. Each array has one entry a node.
+struct Pose {
+    mat4 root{1};
+    std::vector<Transform> local;
+    std::vector<mat4> world;
+    std::vector<std::vector<float>> weights;
+
+    [[nodiscard]] vec3 position(int node) const { return world[node][3]; }
+    [[nodiscard]] const mat4& parent_world(const Scene& scene, int node) const {
+        return scene.nodes[node].parent == NONE ? root : world[scene.nodes[node].parent];
+    }
+};
+
+Pose rest_pose(const Scene& scene, const mat4& root);
+
+/// Sets `world` from `local`.
+void update_world(const Scene& scene, Pose& pose);
+
+/// Likewise for one node and those under it.
+void update_subtree(const Scene& scene, Pose& pose, int node);
+
+/// Some files give each skin its own copy of the skeleton. These are a bone and its copies, which must move together.
+std::vector<int> copies_of_bone(const Scene& scene, const Pose& pose, int bone);
+
+/// Turns a node about its own position by a rotation given in world space. Leaves `world` stale.
+void turn_in_world(const Scene& scene, Pose& pose, int node, quat rotation);
+
+struct PlacedVertex {
+    vec3 position;
+    int node;
+    int material;
+    int bone;  // the joint that moves it most, or `node` if it has no skin
+};
+
+/// Visits the vertices of the shown meshes, without their morphs or further instances.
+void for_each_vertex(const Scene& scene, const Pose& pose, const std::function<void(const PlacedVertex&)>& visit);
+
+/// Takes the vertices of a node's primitives to world space, by its morphs and then its skin or its matrix.
+class Deformer {
+public:
+    /// `instance` is within the node.
+    Deformer(const Scene& scene, const Pose& pose, int node, const mat4& instance);
+
+    [[nodiscard]] mat4 world_from_mesh(const Primitive& primitive, size_t vertex) const;
+
+    /// Adds the morphs to a copy of the primitive's positions and normals.
+    void morph(const Primitive& primitive, std::span<vec3> positions, std::span<vec3> normals) const;
+
+private:
+    mat4 rigid_;
+    std::vector<mat4> joints_;
+    std::span<const float> weights_;
+};
+
+}  // namespace ramptoon

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/fail.h"
+#include "look/settings.h"
+#include "scene/humanoid.h"
+#include "scene/mesh.h"
+#include "scene/rig.h"
+
+namespace ramptoon {
+
+struct Node {
+    std::string name;
+    int parent = NONE;
+    std::vector<int> children;
+    Transform rest;
+    bool shown = true;  // whether its mesh, light and camera count
+    int mesh = NONE;
+    int skin = NONE;
+    std::vector<float> weights;   // one for each morph target of the mesh
+    std::vector<mat4> instances;  // copies of the mesh within the node; empty for one
+};
+
+struct Skin {
+    std::vector<int> joints;
+    std::vector<mat4> joint_from_mesh;
+};
+
+/// What a model says about a material, in the terms of a look file.
+struct AuthoredMaterial {
+    std::string name;
+    Settings surface;  // colours, textures, alpha and emission
+    Settings style;    // MToon
+    bool unlit = false;
+};
+
+/// A light or a camera, which points along its node's -Z.
+struct Attachment {
+    int node;
+    Settings settings;
+};
+
+/// A model as plain data. Every index in it is valid.
+struct Scene {
+    std::string name;
+    std::string format;
+    std::vector<Node> nodes;
+    std::vector<int> order;  // all nodes, parents first
+    mat4 root{1};            // above all nodes; turns the model to face +Z
+    std::vector<Mesh> meshes;
+    std::vector<Skin> skins;
+    std::vector<AuthoredMaterial> materials;
+    std::vector<Attachment> lights;
+    std::vector<Attachment> cameras;
+    Humanoid humanoid;
+    Rig rig;
+    std::vector<std::pair<std::string, std::string>> licence;
+
+    std::vector<Path> files;  // everything that was read for it
+    Warnings warnings;
+};
+
+/// Sets each node's parent and the scene's order from the lists of children. Throws unless they make trees.
+void link_nodes(Scene& scene);
+
+/// Adds a root node with a mesh of its own, and a material of the same name.
+Node& add_object(Scene& scene, const std::string& name, Primitive primitive, Settings surface);
+
+bool is_within(const Scene& scene, int node, int ancestor);
+
+/// For each node, whether it is one of `roots` or under one.
+std::vector<bool> subtrees(const Scene& scene, std::initializer_list<int> roots);
+
+/// The node's copies of its mesh, of which there is at least one.
+std::span<const mat4> instances_of(const Node& node);
+
+}  // namespace ramptoon

@@ -1,0 +1,198 @@
+// The data of a frame, laid out alike in C++ and in GLSL's scalar layout. dialect.h and dialect.glsl define the macros.
+// Pointers come first in a record, and a record that holds one has an even number of words.
+
+CONSTANT int SAMPLES = 16;
+CONSTANT int ALL_SAMPLES = 0xffff;
+CONSTANT int NONE = -1;
+CONSTANT float NUDGE = 0.25f;  // pixels; see Trio in common.glsl
+
+// The choices of material.def and light.def, in the order of their lists.
+CONSTANT int MODEL_RAMP = 0, MODEL_THREE_POINT = 1;
+CONSTANT int PART_OTHER = 0, PART_SKIN = 1, PART_FACE = 2, PART_EYE = 3, PART_BROW = 4, PART_HAIR = 5, PART_CLOTH = 6;
+CONSTANT int ALPHA_OPAQUE = 0, ALPHA_MASK = 1, ALPHA_BLEND = 2;
+CONSTANT int BLEND_ADD = 0, BLEND_MAX = 1, BLEND_SUM = 2;
+CONSTANT int OUTLINE_PIXELS = 0, OUTLINE_WORLD = 1, OUTLINE_SCREEN = 2;
+CONSTANT int SPECULAR_SPOT = 0, SPECULAR_RING = 1;
+CONSTANT int LINE_CREASES = 0, LINE_BORDERS = 1, LINE_EDGES = 2, LINE_INTERSECTIONS = 3, LINE_CUTOUTS = 4;
+CONSTANT int LIGHT_DIRECTIONAL = 0, LIGHT_POINT = 1, LIGHT_SPOT = 2;
+CONSTANT int ROLE_KEY = 0, ROLE_FILL = 1, ROLE_KICK = 2;
+CONSTANT int SPACE_WORLD = 0, SPACE_CAMERA = 1;
+
+// In the order of ramptoon::Pass.
+CONSTANT int PASS_PICTURE = 0, PASS_RAMP = 1, PASS_SHADOW = 2, PASS_NORMALS = 3, PASS_LIGHT_DATA = 4,
+             PASS_SPECULAR_DATA = 5, PASS_DEPTH = 6, PASS_ID = 7, PASS_SHADOW_MASK = 8, PASS_BASE = 9, PASS_SHADE = 10,
+             PASS_HIGHLIGHT = 11, PASS_RIM = 12, PASS_EMISSION = 13, PASS_LINES = 14, PASS_BACKGROUND = 15;
+CONSTANT int PASS_GLOW = -1;   // the emission alone, which the back end then blurs
+CONSTANT int GLOW_PIXELS = 4;  // that `bloom_size` spans in it
+
+#include "shading/fields.glsl"
+
+RECORD(Material) {
+#include "shading/material.def"
+    int owner;   // which model it belongs to
+    int number;  // equal for the draws of one of that model's materials
+    int is_ground;
+    int first_map;   // slot i is frame.maps[first_map + i]
+    int pixel_maps;  // this many slots are read at every fragment; the rest only where they are used
+};
+
+RECORD(Light){
+#include "shading/light.def"
+};
+
+struct Output {
+#include "shading/output.def"
+};
+
+#undef PARAMETER
+#undef GROUP
+
+QUAD_RECORD(Quad) { vec4 v; };
+RECORD(Word) { int v; };
+
+POINTER_RECORD(Texture) {
+    POINTER(Word) words;  // MipChain::words
+    int width;
+    int height;
+    int levels;
+    int is_color;
+};
+
+CONSTANT int MAX_MAPS = 28;
+CONSTANT int SOURCE_IMAGE = 0, SOURCE_VERTEX = 1, SOURCE_NOISE = 2, SOURCE_DOTS = 3, SOURCE_HATCHING = 4;
+CONSTANT int WRAP_REPEAT = 0, WRAP_CLAMP = 1, WRAP_MIRROR = 2;
+CONSTANT int UV_SCREEN = -1;
+
+RECORD(Map) {
+    int source;
+    int image;    // in frame.textures
+    int channel;  // NONE for all four
+    int uv_set;
+    ivec2 wrap;
+    int nearest;
+    int animated;
+    int weigh_by_alpha;
+    vec3 u_from_uv1;
+    vec3 v_from_uv1;
+    vec2 nudge;  // pixels from the fragment
+    vec4 gain;
+    vec4 bias;
+};
+
+// A row of the atlas is one quad, whose x is the coordinate up to which the ramp keeps its first value, and then for
+// each knot the running sums of colour * alpha and of colour * (1 - alpha). The cells between knots are the value at 0,
+// RAMP_CELLS averages, and the value at 1.
+CONSTANT int RAMP_CELLS = 1024;
+CONSTANT int RAMP_ROW = 1 + 2 * (RAMP_CELLS + 3);
+
+// How a triangle covers what is behind it, known from the alpha that its texels can have.
+CONSTANT int COVER_NONE = 0, COVER_SOLID = 1, COVER_CUT = 2, COVER_BLEND = 3;
+
+QUAD_RECORD(Triangle) {
+    ivec3 corners;
+    int tag;  // material * 4 + cover
+};
+
+// The shadow tree in depth-first order: a node's first child follows it, and `after` skips its subtree.
+QUAD_RECORD(Branch) {
+    vec3 low;
+    int after;
+    vec3 high;
+    int casters;  // first * 8 + count; the count is 0 except in leaves
+};
+
+// What is known of each of a caster's edges: ab, bc and ca.
+CONSTANT int EDGE_BITS = 10;
+CONSTANT int EDGE_ANGLE = 255;   // degrees between the normals of its two sides
+CONSTANT int EDGE_BORDER = 256;  // another draw lies across it
+CONSTANT int EDGE_OPEN = 512;
+
+QUAD_RECORD(Caster) {
+    vec3 a;
+    int triangle;
+    vec3 ab;
+    float piece;
+    vec3 ac;
+    int edges;
+    vec3 normal;     // ab x ac
+    float rounding;  // more than a dot product with that can be wrong by
+};
+
+// An ellipsoid fitted to a model's face, in world space. The radii are 0 if it has none.
+RECORD(Head) {
+    vec3 centre;
+    vec3 right;  // as seen from the front: the character's left
+    vec3 up;
+    vec3 forward;
+    vec3 radii;
+    float lean;  // how far forward its axis is at the chin, in radii
+};
+
+struct Camera {
+    vec3 eye;
+    vec3 right;
+    vec3 up;
+    vec3 back;
+    vec2 centre;  // the pixel on its axis
+    float focal;  // pixels that a metre spans, at a depth of one metre if in perspective
+    float near;
+    float far;  // of an orthographic camera only
+    int orthographic;
+};
+
+struct FrameData {
+    // One quad a vertex, in world space.
+    POINTER(Quad) positions;  // w: the connected piece of mesh, negative unless it is convex
+    POINTER(Quad) normals;    // w: the material
+    POINTER(Quad)
+    outline_normals;         // shared by all vertices at one position, and longer at corners; w: its share of the head
+    POINTER(Quad) tangents;  // w: handedness, or 0 if the mesh has none
+    POINTER(Quad) colors;
+    POINTER(Quad) uvs;  // two sets a quad; sets 2 and 3 follow all of sets 0 and 1
+
+    POINTER(Triangle) triangles;
+    POINTER(Branch) branches;
+    POINTER(Caster) casters;
+    POINTER(Material) materials;
+    POINTER(Map) maps;
+    POINTER(Texture) textures;
+    POINTER(Quad) ramps;
+    POINTER(Light) lights;  // in world space
+
+    POINTER(Head) heads;  // one a model
+    POINTER(Quad) glow;
+
+    int vertex_count;
+    int triangle_count;
+    int branch_count;
+    int light_count;
+    int model_count;
+    int has_tangents;
+    ivec2 glow_size;  // 0 without bloom
+    ivec2 size;
+    int pass;
+    float pass_scale;  // that fits depths and IDs into the picture's format
+    float footprint;   // of a pixel's samples: 1, or nearly 0 without antialiasing
+    float time;
+    Camera camera;
+    Output finish;
+    float ceiling;  // for a fragment's colour: what 8 bits would clip must not swamp its neighbours in an edge pixel
+};
+
+// What a back end keeps while it draws. A "face" is 2 * triangle for the surface, and one more for its outline hull.
+SCRATCH_RECORD(ScreenPoint) { vec4 v; };  // (x * w, y * w, depth * w, w); x and y in pixels; depth 1 near, 0 far
+
+// Marks above a fragment's samples.
+CONSTANT int VEILED = 1 << 16;  // the samples are hidden, but may show through hair
+CONSTANT int CUT = 1 << 17;
+
+SCRATCH_RECORD(Fragment) {
+    vec4 color;  // premultiplied
+    int face;
+    int pixel;  // y * 65536 + x
+    int samples;
+    int next;  // in the same pixel
+    float depth;
+    int batch_key;  // on a CPU, those with the same are shaded together
+    int spare[2];
+};

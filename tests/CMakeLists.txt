@@ -1,0 +1,55 @@
+find_package(GTest REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+get_property(objects GLOBAL PROPERTY RAMPTOON_OBJECTS)
+add_executable(ramptoon_tests ${sources})
+target_link_libraries(ramptoon_tests PRIVATE ${objects} GTest::gmock)
+target_compile_options(ramptoon_tests PRIVATE -O1)
+# Test files reuse names, so they share a precompiled header and not a translation unit.
+set_target_properties(ramptoon_tests PROPERTIES UNITY_BUILD OFF)
+if(CMAKE_UNITY_BUILD)
+  target_precompile_headers(ramptoon_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <glm/glm.hpp> <filesystem>)
+endif()
+target_compile_definitions(ramptoon_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SANITIZED=$<BOOL:${RAMPTOON_SANITIZE}>
+                                                  RAMPTOON_PROGRAM="$<TARGET_FILE:ramptoon_cli>")
+add_dependencies(ramptoon_tests ramptoon_cli)
+# It holds the library's code, and so must stand where the library does to find the converter.
+set_target_properties(ramptoon_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+if(RAMPTOON_SANITIZE)
+  add_executable(ramptoon_fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+  target_link_libraries(ramptoon_fuzz PRIVATE ${objects})
+  target_link_options(ramptoon_fuzz PRIVATE -fsanitize=fuzzer)
+  # The large pictures of real models would take half an hour, and the drivers and engines are not ours to check.
+  add_test(NAME cpu COMMAND ramptoon_tests --gtest_brief=1 --gtest_filter=-*gpu*:*Gpu*:Engines.*:RealModels.*:Motion.*)
+  return()
+endif()
+
+# Two processes rather than one a test, since a Vulkan driver compiles the shaders in each.
+add_test(NAME cpu COMMAND ramptoon_tests --gtest_brief=1 --gtest_filter=-*gpu*:*Gpu*:Engines.*)
+add_test(NAME gpu COMMAND ramptoon_tests --gtest_brief=1 --gtest_filter=*gpu*:*Gpu*)
+add_test(NAME engines COMMAND ramptoon_tests --gtest_brief=1 --gtest_filter=Engines.*)
+
+add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR})
+set_tests_properties(gpu engines package PROPERTIES TIMEOUT 2400)
+
+if(TARGET ramptoon_kernel_avx2 AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME kernels_apart COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels-apart $<TARGET_OBJECTS:ramptoon_kernel_avx2>
+                                      $<TARGET_OBJECTS:ramptoon_kernel_avx512>)
+endif()
+
+add_executable(frames_bench ${PROJECT_SOURCE_DIR}/bench/frames.cpp)
+target_link_libraries(frames_bench PRIVATE ramptoon)
+
+if(Qt6_FOUND)
+  add_executable(studio_tests studio/studio_test.cpp)
+  target_link_libraries(studio_tests PRIVATE ramptoon_window Qt6::Test GTest::gmock)
+  target_compile_definitions(studio_tests PRIVATE RAMPTOON_PROGRAM="$<TARGET_FILE:ramptoon_cli>")
+  target_compile_options(studio_tests PRIVATE -O0)
+  add_dependencies(studio_tests ramptoon_cli ramptoon_studio)
+  add_test(NAME studio COMMAND studio_tests --gtest_brief=1)
+  set_tests_properties(studio PROPERTIES TIMEOUT 900)
+
+  add_executable(studio_bench ${PROJECT_SOURCE_DIR}/bench/studio.cpp)
+  target_link_libraries(studio_bench PRIVATE ramptoon_window Qt6::Test)
+endif()

@@ -1,0 +1,146 @@
+// The picture does not depend on what draws it, and a failing GPU is survived.
+#include <tbb/global_control.h>
+
+#include "api/dispatcher.h"
+#include "cpu/cpu_backend.h"
+#include "frame/stage.h"
+#include "support/testing.h"
+#include "vulkan/vulkan_backend.h"
+
+namespace ramptoon {
+namespace {
+
+Stage demo(const std::string& look = "three-point", const std::vector<std::string>& overrides = {}) {
+    return {{Model::load("builtin:demo")}, Look::load(look, overrides)};
+}
+
+Picture drawn_by(Backend& backend, const Stage& stage, const View& view) {
+    Picture picture(view.width, view.height, view.format);
+    backend.submit(stage.data().frame(view), view.format);
+    backend.collect(picture);
+    return picture;
+}
+
+bool identical(const Picture& a, const Picture& b) { return std::ranges::equal(a.bytes(), b.bytes()); }
+
+TEST(Cpu, ThePictureIsTheSameForAnyThreadCountAndInstructionSet) {
+    View view{333, 301, PixelFormat::Float};
+    Picture first = Renderer(Device::Cpu).render(demo(), view);
+    tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+    for (const Kernels* kernels : usable_kernels())
+        EXPECT_TRUE(identical(first, drawn_by(*make_cpu_backend(*kernels), demo(), view))) << kernels->name;
+}
+
+void expect_agreement(const Stage& stage, const View& view) {
+    Pixels cpu(renderer_for(Device::Cpu).render(stage, view));
+    Pixels gpu(renderer_for(Device::Gpu).render(stage, view));
+    EXPECT_LT(differing(cpu, gpu, 16), cpu.count([](vec4 c) { return c.a > 0; }) / 100);
+}
+
+TEST(Gpu, AgreesWithTheCpuOnEveryLookAndPass) {
+    for (const std::string& look : Look::built_in_names()) expect_agreement(demo(look), {150, 200});
+    for (size_t pass = 1; pass < PASS_NAMES.size(); ++pass)
+        expect_agreement(demo(), {.width = 150, .height = 200, .pass = static_cast<Pass>(pass)});
+}
+
+TEST(Gpu, AgreesWithTheCpuOnRealCharacters) {
+    NEEDS_SHARED_MODELS();
+    for (const char* file :
+         {"anime/girl.vrm", "anime/boy/scene.gltf", "vrm/Godette_vrm_v4.vrm", "gltf/stylised/Mage.glb"}) {
+        SCOPED_TRACE(file);
+        Stage stage({Model::load(SHARED_MODELS / file)}, Look::load());
+        expect_agreement(stage, {240, 400});
+        expect_agreement(stage, {64, 64});
+        expect_agreement(stage.with_look(Look::load("anime", {"camera.shot=face"})), {240, 240});
+    }
+}
+
+TEST(Gpu, UploadsOnlyWhatChanged) {
+    Renderer& renderer = renderer_for(Device::Gpu);
+    auto uploaded = [&](const Stage& stage, float orbit) {
+        renderer.render(stage, {.width = 64, .height = 64, .orbit = orbit});
+        return renderer.last_work().uploaded_bytes;
+    };
+    Stage stage = demo();
+    EXPECT_GT(uploaded(stage, 0), 5'000'000);
+    EXPECT_LT(uploaded(stage, 0.1f), 1000);
+    EXPECT_LT(uploaded(stage.with_look(Look::load("three-point", {"materials.coat.base_color=#ff0000"})), 0.1f),
+              20'000);
+    EXPECT_THAT(renderer.last_work().passes, testing::Contains(testing::Field(&DeviceWork::Timing::name, "shade")));
+}
+
+TEST(Gpu, BandsAndOverflowingListsGiveTheSamePicture) {
+    std::vector<Object> layers(40,
+                               {"glass", quad(vec3(0), vec2(2)), {{"alpha_mode", ALPHA_BLEND}, {"opacity", 0.05f}}});
+    layers.push_back({"ball", ellipsoid({0, 0, -2}, vec3(1))});
+    Stage stage({model_of(layers)}, flat_look("lights.key = {shadows = false}"));
+    auto banded = make_vulkan_backend({.validate = true, .band_pixels = 100 * 24});
+    EXPECT_EQ(differing(Pixels(drawn_by(*banded, stage, {100, 100})),
+                        Pixels(renderer_for(Device::Cpu).render(stage, {100, 100})), 2),
+              0);
+}
+
+TEST_P(Drawing, ASequenceGivesTheSamePicturesInOrderEvenAfterAnAbandonedOne) {
+    Stage stage = demo();
+    std::vector<View> views;
+    for (float orbit : {0.0f, 0.2f, 0.4f}) views.push_back({.width = 60, .height = 80, .orbit = orbit});
+    Renderer& renderer = renderer_for(GetParam());
+    EXPECT_EQ(error_of([&] { renderer.render(stage, views, [](size_t, const Picture&) { fail("full"); }); }), "full");
+    std::vector<Picture> pictures;
+    renderer.render(stage, views, [&](size_t, const Picture& picture) { pictures.push_back(picture); });
+    ASSERT_EQ(pictures.size(), views.size());
+    for (size_t i = 0; i < views.size(); ++i)
+        EXPECT_TRUE(identical(pictures[i], renderer.render(stage, views[i]))) << i;
+}
+
+/// Draws with the CPU, and is lost after some frames.
+class FlakyGpu : public Backend {
+public:
+    [[nodiscard]] std::string name() const override { return "flaky"; }
+    void submit(const Frame& frame, PixelFormat format) override { cpu_->submit(frame, format); }
+    DeviceWork collect(Picture& picture) override {
+        if (lives_-- == 0) fail("flaky was lost");
+        return cpu_->collect(picture);
+    }
+
+private:
+    std::unique_ptr<Backend> cpu_ = make_cpu_backend(*usable_kernels().front());
+    int lives_ = 2;
+};
+
+/// The first letter of what drew each frame.
+std::string run_job(Dispatcher& dispatcher, size_t frames) {
+    Stage stage({ball()}, flat_look(""));
+    std::string devices;
+    dispatcher.run(
+        frames,
+        [&](size_t) {
+            return std::pair(stage.data().frame({1920, 1080}), PixelFormat::Bytes);
+        },
+        [&](size_t, const Picture&) { devices += dispatcher.last_work().device[0]; });
+    return devices;
+}
+
+Dispatcher dispatcher_for(Device device, const Dispatcher::OpenGpu& open) {
+    return {device, make_cpu_backend(*usable_kernels().front()), open, 1};
+}
+
+TEST(Dispatch, AutoStartsAGraphicsCardOnlyForALargeJobAndSurvivesItsLoss) {
+    auto open = [](bool) { return std::make_unique<FlakyGpu>(); };
+    Dispatcher automatic = dispatcher_for(Device::Auto, open);
+    EXPECT_EQ(run_job(automatic, 1), "c");
+    EXPECT_EQ(run_job(automatic, 24), "ff" + std::string(22, 'c'));
+    EXPECT_THAT(automatic.take_warnings(), testing::ElementsAre("flaky was lost; going on with the CPU"));
+    Dispatcher forced = dispatcher_for(Device::Gpu, open);
+    EXPECT_EQ(error_of([&] { run_job(forced, 3); }), "flaky was lost");
+}
+
+TEST(Gpu, TooLittleMemoryIsReportedAndAutoGoesOn) {
+    Dispatcher automatic = dispatcher_for(
+        Device::Auto, [](bool) { return make_vulkan_backend({.validate = true, .memory_budget = 5'000'000}); });
+    EXPECT_EQ(run_job(automatic, 24), std::string(24, 'c'));
+    EXPECT_THAT(automatic.take_warnings(), testing::ElementsAre(HasSubstr("too little memory")));
+}
+
+}  // namespace
+}  // namespace ramptoon

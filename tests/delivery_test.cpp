@@ -1,0 +1,276 @@
+// Sequences, video, layers, sheets and batches, and the formats that come through Assimp.
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+
+#include <random>
+
+#include "base/decode.h"
+#include "frame/stage.h"
+#include "support/gltf_builder.h"
+#include "support/program.h"
+
+namespace ramptoon {
+namespace {
+
+using Json = nlohmann::json;
+
+FloatImage image(const std::string& name) { return decode_float_image(read_file(scratch(name))); }
+
+/// hop.glb: a ball that goes up and comes back in a second. slide.glb: one that goes away.
+void write_clips() {
+    for (auto [name, end] : {std::pair("hop.glb", vec3(0)), std::pair("slide.glb", vec3(2, 0, 0))}) {
+        GltfBuilder gltf;
+        gltf.animate(gltf.add_object(ellipsoid(AXIS_Y, vec3(1))), "translation", {0, 0.5, 1},
+                     std::vector{vec3(0), AXIS_Y, end});
+        gltf.json["nodes"][0]["name"] = "ball";
+        gltf.save(name);
+    }
+}
+
+TEST(Sequences, AFrameIsTheSameAloneAndResumingLeavesFinishedFilesAlone) {
+    write_clips();
+    const std::string render = "ramptoon render slide.glb --clip move --fps 4 --size 40x30 ";
+    EXPECT_EQ(shell(render + "-o 'all/{frame}.png' && ls all").out,
+              "0000.png\n0001.png\n0002.png\n0003.png\n0004.png\n");
+    EXPECT_EQ(shell(render + "--frames 2-3 -o 'some/{frame}.png' && ls some && cmp all/0003.png some/0003.png").out,
+              "0002.png\n0003.png\n");
+    EXPECT_EQ(shell(render + "--time 0.25 -o still.png && cmp still.png all/0001.png").status, 0);
+    EXPECT_EQ(shell("cmp all/0000.png all/0001.png").status, 1);
+    write_scratch("some/0002.png", "done");
+    EXPECT_EQ(Json::parse(shell(render + "--skip-existing --stats -o 'some/{frame}.png'").out)["frames"], 3);
+    EXPECT_EQ(read_text(scratch("some/0002.png")), "done");
+    EXPECT_THAT(shell(render + "--frames 9-12").errors, HasSubstr("0 to 4"));
+}
+
+TEST(RealModels, AFrameWithSpringsIsTheSameAloneAndInItsSequence) {
+    NEEDS_SHARED_MODELS();
+    std::string render =
+        fmt::format("ramptoon render '{0}/anime/girl.vrm' --clip '{0}/anim/ual_Dance_Loop.vrma' --size 120x200 ",
+                    SHARED_MODELS.string());
+    EXPECT_EQ(
+        shell(render + "-o '{frame}.png' && " + render + "--frames 17 -o alone.png && cmp alone.png 0017.png").status,
+        0);
+}
+
+TEST(Sequences, AnInterruptLeavesOnlyWholeFiles) {
+    // The shell makes a job in the background ignore Ctrl-C, so this sends its twin.
+    const std::string stop = " & until ls -A out | grep -q .; do sleep 0.02; done; kill $!; wait $!";
+    // Under auto so long a job would load the Vulkan drivers, and Mesa's leaks.
+    const std::string render = "ramptoon render --device cpu --size 64x64 --turntable 100000 -o ";
+    EXPECT_EQ(shell("mkdir out; " + render + "out/a.mp4" + stop).status, 143);
+    EXPECT_EQ(shell("ls -A out").out, "");
+    EXPECT_EQ(shell(render + "'out/{frame}.png'" + stop).status, 143);
+    for (const auto& entry : std::filesystem::directory_iterator(scratch("out"))) {
+        EXPECT_EQ(entry.path().extension(), ".png");
+        EXPECT_EQ(image(entry.path()).size, ivec2(64));
+    }
+}
+
+TEST(Video, HasEveryFrameItsColoursAndInWebmItsAlpha) {
+    write_clips();
+    for (const std::string format : {"mp4", "webm", "gif"}) {
+        Outcome outcome =
+            shell(fmt::format("ramptoon render hop.glb --clip move --fps 5 --size 63x64 --look blank --set "
+                              "'materials.*.emission=#3080c0' -o '-a b.{0}' && "
+                              "ffmpeg -v error {1} -i './-a b.{0}' -pix_fmt rgba -vsync 0 {0}%d.png && ls {0}*",
+                              format, format == "webm" ? "-c:v libvpx-vp9" : ""));
+        ASSERT_EQ(std::ranges::count(outcome.out, '\n'), 5) << format << outcome.errors;
+        FloatImage first = image(format + "1.png");
+        EXPECT_LE(levels_apart(first.pixels[42 * first.size.x + 32],
+                               vec4(linear_from_srgb(vec3(0x30, 0x80, 0xc0) / 255.0f), 1)),
+                  4)
+            << format;
+        EXPECT_EQ(first.pixels[0].a, format == "mp4" ? 1 : 0);
+    }
+    Outcome outcome = shell(fmt::format("PATH=/nowhere '{}' render --size 8x8 -o a.mp4", RAMPTOON_PROGRAM));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, HasSubstr("install ffmpeg"));
+}
+
+std::map<std::string, std::vector<float>> read_channels(const Path& file, size_t side) {
+    Imf::InputFile exr(file.c_str());
+    std::map<std::string, std::vector<float>> channels;
+    Imf::FrameBuffer buffer;
+    for (auto channel = exr.header().channels().begin(); channel != exr.header().channels().end(); ++channel) {
+        std::vector<float>& values = channels[channel.name()] = std::vector<float>(side * side);
+        buffer.insert(channel.name(), Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(values.data()), 4, 4 * side));
+    }
+    exr.setFrameBuffer(buffer);
+    exr.readPixels(0, static_cast<int>(side) - 1);
+    return channels;
+}
+
+TEST_P(Drawing, LayersAddUpToThePicture) {
+    Stage stage({Model::load("builtin:demo")}, Look::load("anime", {"output.background=#406080", "output.exposure=0.5",
+                                                                    "parts.eye.emission=[0.2,0,0]"}));
+    run_job(renderer_for(GetParam()), stage, {.output = scratch("layers.exr"), .view = {96, 96}, .layers = true});
+    auto channels = read_channels(scratch("layers.exr"), 96);
+    for (const std::string color : {"R", "G", "B"}) {
+        std::vector<float> rest = channels.at(color);
+        for (const char* layer : {"base.", "shade.", "highlight.", "rim.", "emission.", "lines.", "background."}) {
+            EXPECT_TRUE(color != "R" || std::ranges::max(channels.at(layer + color)) > 0.005) << layer;
+            std::ranges::transform(rest, channels.at(layer + color), rest.begin(), std::minus());
+        }
+        EXPECT_THAT(rest, testing::Each(testing::FloatNear(0, 0.003)));
+    }
+}
+
+TEST_P(Drawing, DepthIsInMetresAndIdsAreNeverBlended) {
+    Model cards = model_of({{"near", quad({-0.3, 0, 2}, vec2(0.513f))}, {"far", quad({0.3, 0, -1}, vec2(0.513f))}});
+    Pixels depth = draw(cards, "", 100, Pass::Depth);
+    EXPECT_NEAR(depth.at({-0.5, 0}).r, 18, 1e-3);
+    EXPECT_NEAR(depth.at({0.5, 0}).r, 21, 1e-3);
+    Pixels ids = draw(cards, "", 100, Pass::Id);
+    EXPECT_EQ(ids.count([](vec4 id) { return id.r != 0 && id.r != 1 && id.r != 2; }), 0);
+    EXPECT_EQ(ids.at({0.5, 0}).r, 2);
+    Pixels mask = draw(ball(), "lights.key.direction = [1, 0, 0]", 100, Pass::ShadowMask);
+    EXPECT_EQ(vec2(mask.at({-0.5, 0}).r, mask.at({0.5, 0}).r), vec2(1, 0));
+}
+
+TEST(Sheets, HaveARowForEachClipAndDirectionAtOneScaleAndPivot) {
+    write_clips();
+    EXPECT_EQ(shell("ramptoon sheet hop.glb --clip move --clip slide.glb --fps 4 --directions 2 --size 48x40 --padding "
+                    "3 --normals -o sheet.png")
+                  .errors,
+              "");
+    Json json = Json::parse(read_text(scratch("sheet.json")));
+    EXPECT_EQ(json["meta"]["frameTags"], Json::parse(R"([
+        {"name": "move_0", "from": 0, "to": 3, "direction": "forward"}, {"name": "move_1", "from": 4, "to": 7, "direction": "forward"},
+        {"name": "slide_0", "from": 8, "to": 12, "direction": "forward", "repeat": "1"},
+        {"name": "slide_1", "from": 13, "to": 17, "direction": "forward", "repeat": "1"}])"));
+    EXPECT_EQ(json["frames"][9]["frame"], (Json{{"x", 3 + 51}, {"y", 3 + 2 * 43}, {"w", 48}, {"h", 40}}));
+    FloatImage sheet = image("sheet.png");
+    FloatImage normals = image("sheet-normals.png");
+    std::vector<vec3> blots;  // each cell's centre of mass, and its area
+    for (const Json& frame : json["frames"]) {
+        vec3 sum(0);
+        for (int i = 0; i < 48 * 40; ++i) {
+            ivec2 p(i % 48, i / 48);
+            size_t at =
+                (frame["frame"]["y"].get<size_t>() + p.y) * sheet.size.x + frame["frame"]["x"].get<size_t>() + p.x;
+            ASSERT_EQ(normals.pixels[at].a, sheet.pixels[at].a);
+            sum += vec3(vec2(p) + 0.5f, 1) * sheet.pixels[at].a;
+        }
+        blots.emplace_back(vec2(sum) / sum.z, sum.z);
+        EXPECT_NEAR(sum.z, blots[0].z, 0.02 * sum.z);
+    }
+    // The first frame of each row has the ball standing on the pivot.
+    vec2 pivot = vec2(json["frames"][0]["pivot"]["x"], json["frames"][0]["pivot"]["y"]) * vec2(48, 40);
+    for (int first : {0, 4, 8, 13})
+        EXPECT_LT(glm::distance(vec2(blots[first]) + vec2(0, std::sqrt(2 * blots[first].z / TAU)), pivot), 1);
+}
+
+TEST(Sheets, PixelArtHasHardEdgesAnOutlineAndOnlyThePalettesColours) {
+    write_png("palette.png", {3, 1}, [](int x, int) { return ivec4(ivec3(60 + 90 * x), 255); });
+    ASSERT_EQ(shell("ramptoon sheet builtin:ball --pixel-art --palette palette.png --size 32x32 -o ball.png").errors,
+              "");
+    std::vector<vec4> allowed = image("palette.png").pixels;
+    FloatImage sheet = image("ball.png");
+    auto row = std::span(sheet.pixels).subspan(size_t{18} * sheet.size.x, sheet.size.x);
+    EXPECT_EQ(std::ranges::count(row, allowed[0]), 2);
+    allowed.emplace_back(0);
+    EXPECT_THAT(sheet.pixels, testing::Each(testing::AnyOfArray(allowed)));
+}
+
+TEST(Batches, ReportABadFileGoOnAndResume) {
+    write_clips();
+    write_scratch("bad.glb", "glTF");
+    const std::string batch = "ramptoon render hop.glb bad.glb slide.glb --size 16x16 -o 'out/{model}.png' ";
+    Outcome outcome = shell(batch);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, testing::AllOf(HasSubstr("bad.glb"), HasSubstr("1 of 3")));
+    EXPECT_EQ(shell("ls out; rm out/slide.png; echo done >out/hop.png").out, "hop.png\nslide.png\n");
+    EXPECT_EQ(shell(batch + "--skip-existing; cat out/hop.png; ls out").out, "done\nhop.png\nslide.png\n");
+    EXPECT_EQ(shell("ramptoon render a/x.glb b/x.glb -o '{model}.png'").status, 2);
+}
+
+Pixels unlit(const Path& model, int side) {
+    Stage stage({Model::load(model)}, flat_look("defaults.unlit = true"));
+    return Pixels(renderer_for(Device::Cpu).render(stage, {side, side}));
+}
+
+TEST(Obj, FindsItsTextureFromAWindowsPathInAnotherCase) {
+    write_png("Textures/顔.png", {1, 1}, [](int, int) { return ivec4(255, 0, 0, 255); });
+    write_scratch("card.mtl", "newmtl face\r\nmap_Kd C:\\Users\\me\\textures\\顔.PNG\r\n");
+    Path file = write_scratch("Card.OBJ",
+                              "mtllib card.mtl\nusemtl face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    Pixels picture = unlit(file, 20);
+    EXPECT_THAT(picture.at({0, 0}), IsColor(vec3(1, 0, 0)));
+}
+
+TEST(Obj, TakesATgaTexture) {
+    write_scratch("green.tga", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\0\xff\0", 21));
+    write_scratch("CARD.mtl", "newmtl face\nmap_Kd green.tga\n");
+    Path file = write_scratch("card.obj", "mtllib card.mtl\nusemtl face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+    Pixels picture = unlit(file, 20);
+    EXPECT_THAT(picture.at({0, 0}), IsColor(vec3(0, 1, 0)));
+}
+
+TEST(Obj, TakesItsAlphaFromAMaskOfItsOwn) {
+    write_png("red.png", {1, 1}, [](int, int) { return ivec4(255, 0, 0, 255); });
+    write_png("mask.png", {8, 8}, [](int x, int) { return ivec4(ivec3(x < 4 ? 0 : 255), 255); });
+    write_scratch("card.mtl", "newmtl leaf\nmap_Kd red.png\nmap_d mask.png\n");
+    Path file = write_scratch(
+        "card.obj",
+        "mtllib card.mtl\nusemtl leaf\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0.5 1\nf 1/1 2/2 3/3\n");
+    Pixels picture = unlit(file, 40);
+    EXPECT_THAT(picture.at({0.4, -0.6}), IsColor(vec3(1, 0, 0)));
+    EXPECT_EQ(picture.at({-0.4, -0.6}).a, 0);
+}
+
+TEST(Obj, WithoutFacesIsAnErrorAndWithoutItsMaterialsAWarning) {
+    const std::string cut_short = "mtllib gone.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\n";
+    for (const std::string& text : {cut_short, std::string("This is a letter, and not a model at all.\n")})
+        EXPECT_THAT(error_of([&] { Model::load(write_scratch("a.obj", text)); }), HasSubstr("a.obj: damaged"));
+    EXPECT_THAT(Model::load(write_scratch("b.obj", cut_short + "f 1 2 3\n")).warnings(),
+                testing::ElementsAre(HasSubstr("gone.mtl")));
+}
+
+TEST(Batches, NoPictureReplacesAnotherModelsTexture) {
+    std::string texture = read_text(write_png("a.png", {1, 1}, [](int, int) { return ivec4(255); }));
+    write_scratch("a.png", texture.replace(texture.find("ramptoon"), 8, "painters"));
+    write_scratch("b.mtl", "newmtl m\nmap_Kd a.png\n");
+    write_scratch("a.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+    write_scratch("b.obj", "mtllib b.mtl\nusemtl m\n" + read_text(scratch("a.obj")));
+    EXPECT_THAT(shell("ramptoon render a.obj b.obj --size 8x8 -o '{model}.png'").errors, HasSubstr("belongs to b.obj"));
+    EXPECT_EQ(read_text(scratch("a.png")), texture);
+}
+
+TEST(Fbx, NonsenseIsAnError) {
+    Path file = write_scratch("bad.fbx",
+                              std::string("Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", 27) + std::string(500, '\xff'));
+    EXPECT_THAT(error_of([&] { Model::load(file); }), HasSubstr("bad.fbx: damaged"));
+}
+
+TEST(RealModels, AnFbxMatchesItsGltfTwinServesAsAClipAndMayBeDamagedAnywhere) {
+    NEEDS_SHARED_MODELS();
+    auto box_of = [](const char* file) {
+        return Stage({Model::load(SHARED_MODELS / file)}, Look::load("blank")).data().subject().box;
+    };
+    // The two were exported in slightly different poses, so this checks the unit and the axes.
+    Box fbx = box_of("fbx/Skull.fbx");
+    Box gltf = box_of("gltf/stylised/Skull.gltf");
+    EXPECT_LT(glm::distance(fbx.low, gltf.low) + glm::distance(fbx.high, gltf.high), 0.02f * glm::length(gltf.size()));
+    EXPECT_THAT(error_of([&] { box_of("fbx/blender_279_sausage_6100_ascii.fbx"); }), HasSubstr("6100"));
+
+    Path humanoid = SHARED_MODELS / "fbx/maya_kenney_character_7700_binary.fbx";
+    EXPECT_GT(Stage({Model::load(SHARED_MODELS / "anime/girl.vrm")},
+                    Look::load("blank", {"models.*.clip=" + humanoid.string()}))
+                  .duration(),
+              0);
+
+    std::string whole = read_text(SHARED_MODELS / "fbx/blender440_shape_weight_anim_7400_binary.fbx");
+    std::mt19937 random(1);
+    int refused = 0;
+    for (int i = 0; i < 30; ++i) {
+        std::string damaged = whole;
+        for (int k = 0; k < 8; ++k) damaged[random() % damaged.size()] = static_cast<char>(random());
+        refused += error_of([&] { Model::load(write_scratch("damaged.fbx", damaged)); }) != "no error" ? 1 : 0;
+    }
+    EXPECT_GT(refused, 5);
+}
+
+}  // namespace
+}  // namespace ramptoon
