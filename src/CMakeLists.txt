@@ -25,7 +25,7 @@ ramptoon_module(import
   USES scene
   LINKS PkgConfig::draco ${CMAKE_DL_LIBS})
 
-ramptoon_module(character SOURCES character.cpp parts.cpp skeleton.cpp stance.cpp USES scene)
+ramptoon_module(character SOURCES character.cpp parts.cpp portions.cpp skeleton.cpp stance.cpp USES scene)
 
 ramptoon_module(motion SOURCES clip.cpp face.cpp performance.cpp retarget.cpp springs.cpp USES character)
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "character/character.h"
+#include "character/portions.h"
 #include "import/import.h"
 
 namespace ramptoon {
@@ -30,6 +30,10 @@ Report report_on(const Scene& scene) {
         }
         meshes.push_back(entry);
     }
+    std::map<int, std::set<std::string>> held;  // and those found within it
+    for (HeadDivision head = divide_head(scene, character); const auto& [whole, portions] : head.portions) {
+        for (const Portion& portion : portions) held[portion.mesh.material].insert(parts[portion.part]);
+    }
     Report materials = Report::array();
     for (const auto& [index, played] : used) {
         const AuthoredMaterial& material = scene.materials[index];
@@ -38,6 +42,7 @@ Report report_on(const Scene& scene) {
                              {"shader", !material.style.empty() ? "MToon"
                                         : material.unlit        ? "unlit"
                                                                 : "plain"}});
+        if (held.contains(index)) materials.back()["divided_into"] = held[index];
     }
     Report bones = Report::object();
     for (const auto& [bone, node] : character.humanoid.bones) bones[bone] = scene.nodes[node].name;
@@ -97,8 +102,11 @@ std::string Model::describe() const {
         if (value.empty()) {
             lines.emplace_back("none");
         } else if (key == "materials") {
-            for (const Report& m : value)
+            for (const Report& m : value) {
                 lines.push_back(fmt::format("{:<6} {:<6} {}", plain(m["part"]), plain(m["shader"]), plain(m["name"])));
+                if (m.contains("divided_into"))
+                    lines.back() += ", divided into " + join(m["divided_into"].get<std::vector<std::string>>());
+            }
         } else if (key == "humanoid") {
             lines.push_back(fmt::format("{} bones", value.size()));
         } else if (value.is_object()) {

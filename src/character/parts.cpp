@@ -76,11 +76,13 @@ std::vector<Spread> measure(const Scene& scene, const Character& character, Box&
 int part_from_spread(const Spread& spread, std::span<const Spread> all, const Box& head) {
     if (spread.vertices == 0 || head.empty()) return PART_OTHER;
     if (spread.on_eyes > 0.5f * spread.vertices) return PART_EYE;
+    bool has_whole_head = std::ranges::all_of(all, [&](const Spread& s) { return &s == &spread || s.on_head == 0; });
+    if (has_whole_head) return PART_OTHER;  // and is divided later
     if (spread.on_head < 0.9f * spread.vertices) {
         // Sleeves reach the hands too, but the skin has the fingers.
         bool has_fingers =
             spread.on_hands > 0 && spread.on_hands == std::ranges::max(all, {}, &Spread::on_hands).on_hands;
-        if (has_fingers && spread.on_neck > 0) return PART_BODY;
+        if (has_fingers && spread.on_neck + spread.on_head > 0) return PART_BODY;
         return spread.on_head < 0.1f * spread.vertices && spread.on_hands < 0.5f * spread.vertices ? PART_CLOTH
                                                                                                    : PART_OTHER;
     }
@@ -93,6 +95,13 @@ int part_from_spread(const Spread& spread, std::span<const Spread> all, const Bo
     if (high.y - low.y > 0.4f) return high.z > 0.75f && low.z > 0.2f ? PART_FACE : PART_HAIR;
     if (low.z < 0.5f) return PART_OTHER;
     return high.x - low.x < 0.3f ? PART_FACE : high.y - low.y < 0.1f ? PART_BROW : PART_EYE;
+}
+
+/// A tool that merges materials into an atlas names it after any one of them.
+bool outgrows(int part, const Spread& spread, const Box& head) {
+    bool is_small = part == PART_EYE || part == PART_BROW;
+    if (is_small && !head.empty() && spread.box.size().y > 0.8f * head.size().y) return true;
+    return (is_small || part == PART_FACE || part == PART_HAIR) && spread.on_hands > 0;
 }
 
 }  // namespace
@@ -114,10 +123,11 @@ void guess_parts(const Scene& scene, Character& character) {
     character.is_figure =
         !character.humanoid.bones.empty() || (has(PART_HAIR) && (has(PART_FACE) || has(PART_EYE) || has(PART_SKIN)));
 
-    if (character.humanoid.node("head") != NONE && std::count(materials.begin(), materials.end() - 1, PART_OTHER) > 0) {
+    if (character.humanoid.node("head") != NONE) {
         Box head;
         std::vector<Spread> spreads = measure(scene, character, head);
         for (size_t i = 0; i < materials.size(); ++i) {
+            if (outgrows(materials[i], spreads[i], head)) materials[i] = PART_OTHER;
             if (materials[i] == PART_OTHER && !named_by_node[i])
                 materials[i] = part_from_spread(spreads[i], spreads, head);
         }

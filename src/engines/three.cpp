@@ -69,6 +69,8 @@ Data coat_data(const Kit& kit, const Coat& coat, Data& shaders) {
 Bundle export_three(const Kit& kit) {
     Bundle bundle;
     add_common_files(kit, bundle);
+    if (std::ranges::any_of(kit.actor().head.portions, [](const auto& entry) { return entry.second.size() > 1; }))
+        bundle.losses.emplace_back("the face and hair that were told apart within one material");
     vec4 background = kit.frame.data.finish.background;
     Data look{{"camera", camera_data(kit)},
               {"background", background.a > 0 ? array_of(background) : Data()},

@@ -115,7 +115,8 @@ void fit_material(const Kit& kit, const Coat& coat, Gltf& gltf, Warnings& losses
                              settled.at("shadow_texture") == Value(*shade_map) && material.model == MODEL_RAMP;
     MToonFit fit = fit_mtoon(kit, coat, own_shade_texture);
     // With no proxy for the face, its own normals would blotch it, so it stays lit as MToon's authors keep it.
-    if (material.face_shading > 0 && material.part != PART_SKIN) fit.shift = std::max(fit.shift, 0.7f);
+    if (material.face_shading > 0 && material.part != PART_SKIN && material.part != PART_OTHER)
+        fit.shift = std::max(fit.shift, 0.7f);
 
     Gltf& json = gltf["materials"][material.number];
     if (!gltf["extensions"].contains("VRMC_vrm"))
@@ -149,11 +150,16 @@ Bundle export_vrm(const Kit& kit, const std::string& file) try {
                                 "ink_size", "halftone", "ao", "outline_taper", "outline_shading"});
     bundle.losses.emplace_back("the lights, but for the key's colour, and all but two tones of each ramp");
     std::set<int> fitted;
-    for (const Coat& coat : kit.coats) {
+    // A material that plays several parts is fitted for its own.
+    std::vector<Coat> coats = kit.coats;
+    std::ranges::stable_partition(coats, [&](const Coat& coat) {
+        return coat.record.part == kit.actor().character.material_parts[coat.record.number];
+    });
+    for (const Coat& coat : coats) {
         bool is_first =
             coat.record.number + 1 < std::ssize(scene.materials) && fitted.insert(coat.record.number).second;
         is_first ? fit_material(kit, coat, gltf, bundle.losses)
-                 : bundle.losses.push_back("the rules for some meshes of " + in_quotes(coat.name));
+                 : bundle.losses.push_back("the rules for some meshes or parts of " + in_quotes(coat.name));
     }
     if (kit.stage.look().rules.end() != std::ranges::find_if(kit.stage.look().rules, [](const Rule& rule) {
             return rule.settings.contains("visible");

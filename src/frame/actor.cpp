@@ -19,8 +19,14 @@ Actor actor_for(const Role& role, const Settings& scene_settings) {
     auto performance = std::make_shared<const Performance>(role, character, stance);
     stance.root = performance->at(0).pose.root;
     update_world(scene, stance);
-    return {role.scene,  role.name,         std::move(character),
-            performance, std::move(stance), record_of<ModelSettings>(Table::Model, role.settings).set != 0};
+    HeadDivision head = divide_head(scene, character);
+    return {role.scene,
+            role.name,
+            std::move(character),
+            std::move(head),
+            performance,
+            std::move(stance),
+            record_of<ModelSettings>(Table::Model, role.settings).set != 0};
 }
 
 /// A disc under `box` that fades out before its edge.

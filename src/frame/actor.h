@@ -1,5 +1,6 @@
 #pragma once
 
+#include "character/portions.h"
 #include "look/look.h"
 #include "motion/performance.h"
 
@@ -10,6 +11,7 @@ struct Actor {
     std::shared_ptr<const Scene> scene;
     std::string name;
     Character character;
+    HeadDivision head;
     std::shared_ptr<const Performance> performance;
     Pose still;  // its stance at the origin with no clip, by which its mesh is welded and its shadow tree split
     bool is_set = false;

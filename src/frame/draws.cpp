@@ -51,6 +51,21 @@ std::shared_ptr<const Settings> as_authored(const AuthoredMaterial& material) {
     return settings;
 }
 
+/// Gives a surface that holds the face those keys of a rule for the face which act on the head alone.
+void lend_face_keys(const Rule& rule, Settings& settings) {
+    if (rule.selects != Rule::Selects::Part || rule.pattern != "face") return;
+    for (const char* key : {"face_shading", "hair_shadow"}) {
+        if (rule.settings.contains(key)) settings[key] = rule.settings.at(key);
+    }
+}
+
+/// On such a surface the face's part is only the eyes and the nose, and neither shadows the other.
+void keep_features_apart(int part, Settings& settings) {
+    if (value_of<float>(settings, "face_shading") <= 0) return;
+    if (part == PART_OTHER) settings["shadowed_by"] = value_of<int>(settings, "shadowed_by") & ~(1 << PART_FACE);
+    if (part == PART_FACE) settings["hair_shadow"] = 0.0f;
+}
+
 class Resolver {
 public:
     explicit Resolver(const LookData& look)
@@ -59,7 +74,7 @@ public:
           matched_(look.rules.size()) {}
 
     std::shared_ptr<const Settings> resolve(const Actor& actor, std::span<const float> expressions, int node_index,
-                                            int material) {
+                                            int material, int part) {
         const Scene& scene = *actor.scene;
         const Node& node = scene.nodes[node_index];
         // A rule for a part is only a candidate here.
@@ -72,11 +87,10 @@ public:
             selected.push_back(named && (rule.model.empty() || selects_model(rule.model, actor.name, actor.is_set)));
             if (selected.back()) matched_[selected.size() - 1] = true;
         }
-        int part = actor.character.part(node_index, material);
         auto& cached = cache_[{&actor, material, part, selected}];
         if (!cached)
             cached = std::make_shared<const Settings>(
-                layered(expressed_material(scene, expressions, material), actor.character, part, selected));
+                layered(expressed_material(scene, expressions, material), actor, part, selected));
         return cached;
     }
 
@@ -103,10 +117,10 @@ public:
     }
 
 private:
-    [[nodiscard]] Settings layered(AuthoredMaterial material, const Character& character, int guessed_part,
+    [[nodiscard]] Settings layered(AuthoredMaterial material, const Actor& actor, int guessed_part,
                                    const std::vector<bool>& selected) const {
         Settings settings = look_.defaults;
-        if (scene_settings_.repair != 0) repair(material, character, settings);
+        if (scene_settings_.repair != 0) repair(material, actor.character, settings);
 
         merge(Table::Material, settings, material.surface);
         if (scene_settings_.authored_style != 0) merge(Table::Material, settings, material.style);
@@ -128,12 +142,15 @@ private:
                 part = *chosen;
         }
 
+        bool holds_face = part == PART_OTHER && actor.head.face_is_other;
         bool shade_is_authored = scene_settings_.authored_style != 0 && material.style.contains("shadow_color");
         for (size_t i = 0; i < selected.size(); ++i) {
+            if (holds_face && selected[i]) lend_face_keys(look_.rules[i], settings);
             if (!applies(i)) continue;
             merge(Table::Material, settings, look_.rules[i].settings);
             shade_is_authored = shade_is_authored && !look_.rules[i].settings.contains("shadow_color");
         }
+        if (actor.head.face_is_other) keep_features_apart(part, settings);
         if (shade_is_authored && scene_settings_.shade_follows_base != 0) {
             std::get<vec3>(settings["shadow_color"]) *= (value_of<vec3>(settings, "base_color") + 1e-4f) /
                                                         (value_of<vec3>(material.surface, "base_color") + 1e-4f);
@@ -161,11 +178,17 @@ std::vector<Draw> resolve_draws(const Actors& actors, const LookData& look,
         for (int n = 0; n < std::ssize(scene.nodes); ++n) {
             const Node& node = scene.nodes[n];
             if (!node.shown || node.mesh == NONE) continue;
+            auto add = [&](const Primitive& mesh, int part) {
+                auto settings = actor.is_ground ? as_authored(scene.materials[mesh.material])
+                                                : resolver.resolve(actor, expressions[s], n, mesh.material, part);
+                draws.push_back({s, n, &mesh, value_of<int>(*settings, "part"), actor.is_ground, settings});
+            };
             for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
-                const AuthoredMaterial& material = scene.materials[primitive.material];
-                auto settings = actor.is_ground ? as_authored(material)
-                                                : resolver.resolve(actor, expressions[s], n, primitive.material);
-                draws.push_back({s, n, &primitive, value_of<int>(*settings, "part"), actor.is_ground, settings});
+                if (auto divided = actor.head.portions.find(&primitive); divided != actor.head.portions.end()) {
+                    for (const Portion& portion : divided->second) add(portion.mesh, portion.part);
+                } else {
+                    add(primitive, actor.character.part(n, primitive.material));
+                }
             }
         }
     }

@@ -4,7 +4,7 @@
 
 namespace ramptoon {
 
-/// A primitive at a node, with its material settled. Its index is its material's in the frame.
+/// A primitive or a portion of one at a node, with its material settled. Its index is its material's in the frame.
 struct Draw {
     int scene;  // which actor
     int node;

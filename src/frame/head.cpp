@@ -17,12 +17,9 @@ float quantile(std::vector<vec3>& points, int axis, float share) {
 HeadFit::HeadFit(const Actors& actors, int actor, std::span<const Draw> draws) {
     const Scene& scene = *actors[actor].scene;
     const Character& character = actors[actor].character;
-    std::map<std::pair<int, int>, int> parts;
     node_ = character.humanoid.node("head");
     for (const Draw& draw : draws) {
-        if (draw.scene != actor) continue;
-        parts[{draw.node, draw.primitive->material}] = draw.part;
-        if (node_ == NONE && draw.part == PART_FACE) node_ = draw.node;
+        if (node_ == NONE && draw.scene == actor && draw.part == PART_FACE) node_ = draw.node;
     }
     if (node_ == NONE) return;
 
@@ -31,16 +28,22 @@ HeadFit::HeadFit(const Actors& actors, int actor, std::span<const Draw> draws) {
     std::vector<bool> on_head = subtrees(scene, {node_});
     std::vector<vec3> face;
     std::vector<vec3> rest;  // of the head, less what hangs from bones of its own
-    for_each_vertex(scene, pose, [&](const PlacedVertex& vertex) {
-        auto part = parts.find({vertex.node, vertex.material});
-        if (part == parts.end()) return;
-        if (part->second == PART_FACE && (!has_bone || on_head[vertex.bone])) {
-            face.push_back(vertex.position);
-        } else if (has_bone ? vertex.bone == node_ || (on_head[vertex.bone] && vertex.bone == vertex.node)
-                            : part->second == PART_HAIR) {
-            rest.push_back(vertex.position);
-        }
-    });
+    std::vector<vec3> bare;  // and of that, what is not hair or clothes
+    float top = -HUGE_FLOAT;
+    for (const Draw& draw : draws) {
+        if (draw.scene != actor) continue;
+        for_each_vertex(scene, pose, draw.node, *draw.primitive, [&](const PlacedVertex& vertex) {
+            if (draw.part == PART_FACE && (!has_bone || on_head[vertex.bone])) {
+                face.push_back(vertex.position);
+            } else if (has_bone ? vertex.bone == node_ || (on_head[vertex.bone] && vertex.bone == vertex.node)
+                                : draw.part == PART_HAIR) {
+                rest.push_back(vertex.position);
+                if (draw.part != PART_HAIR && draw.part != PART_CLOTH) bare.push_back(vertex.position);
+            }
+            if (on_head[vertex.bone]) top = std::max(top, vertex.position.y);
+        });
+    }
+    if (face.empty() || actors[actor].head.face_is_other) face.insert(face.end(), bare.begin(), bare.end());
     if (face.empty()) face = rest;
     if (face.empty()) return;
 
@@ -52,7 +55,13 @@ HeadFit::HeadFit(const Actors& actors, int actor, std::span<const Draw> draws) {
     }
     float height = std::clamp(box_.size().y / 2, width * 0.8f, width * 1.45f);
     radii_ = glm::max(vec3(width, height, width * 1.1f), 1e-9f);
-    centre_ = {box_.centre().x, box_.low.y + height, std::max(quantile(face, 2, 0.97f) - radii_.z, box_.low.z)};
+    // A beak or a snout stands far out from the cheeks, and is not the front of the face.
+    float cheeks = box_.low.z;
+    for (vec3 point : face) {
+        if (std::abs(point.x - box_.centre().x) > 0.25f * width) cheeks = std::max(cheeks, point.z);
+    }
+    float front = std::min(quantile(face, 2, 0.97f), cheeks + 0.2f * radii_.z);
+    centre_ = {box_.centre().x, box_.low.y + height, std::max(front - radii_.z, box_.low.z)};
     for (vec3 point : face) {
         vec3 local = (point - centre_) / radii_;
         if (local.y < -0.85f) lean_ = std::clamp(local.z - 0.3f, lean_, 0.6f);
@@ -61,7 +70,8 @@ HeadFit::HeadFit(const Actors& actors, int actor, std::span<const Draw> draws) {
 
     // A close shot holds the hair, but not all of a tall hat or long locks.
     Box limit{{centre_.x - 1.5f * width, box_.low.y, centre_.z - 1.5f * width},
-              centre_ + vec3(1.5f * width, 1.6f * height, 1.5f * width)};
+              centre_ + vec3(1.5f * width, 1.75f * height, 1.5f * width)};
+    rest.emplace_back(centre_.x, top, centre_.z);
     for (vec3 point : rest) box_.add(glm::clamp(point, limit.low, limit.high));
 }
 

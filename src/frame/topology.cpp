@@ -6,13 +6,10 @@
 #include <numeric>
 #include <tuple>
 
+#include "scene/mesh.h"
+
 namespace ramptoon {
 namespace {
-
-uint32_t find_root(std::vector<uint32_t>& parents, uint32_t item) {
-    while (parents[item] != item) item = parents[item] = parents[parents[item]];
-    return item;
-}
 
 ivec2 ends_of(const WeldedMesh& mesh, int edge) {
     return {mesh.triangles[edge / 3][edge % 3], mesh.triangles[edge / 3][(edge + 1) % 3]};
@@ -133,28 +130,20 @@ std::vector<int> match_edges(const WeldedMesh& mesh) {
 }
 
 std::vector<float> number_pieces(const WeldedMesh& mesh, std::span<const int> across) {
-    std::vector<uint32_t> parents(mesh.welded.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    for (ivec3 t : mesh.triangles) {
-        for (int other : {t.y, t.z})
-            parents[find_root(parents, mesh.welded[other])] = find_root(parents, mesh.welded[t.x]);
-    }
-    std::vector<bool> dented(parents.size());
+    std::vector<uint32_t> roots = connected_pieces(mesh.welded, mesh.triangles);
+    std::vector<bool> dented(roots.size());
     for (int edge = 0; edge < std::ssize(across); ++edge) {
         if (across[edge] < edge) continue;
         ivec3 t = mesh.triangles[edge / 3];
         auto from_edge = [&](int vertex) { return vec3(mesh.positions[vertex].v - mesh.positions[t[edge % 3]].v); };
         vec3 normal = glm::cross(from_edge(t[(edge + 1) % 3]), from_edge(t[(edge + 2) % 3]));
         vec3 beyond = from_edge(mesh.triangles[across[edge] / 3][(across[edge] + 2) % 3]);
-        if (glm::dot(normal, beyond) > 0.15f * glm::length(normal) * glm::length(beyond))
-            dented[find_root(parents, mesh.welded[t.x])] = true;
+        if (glm::dot(normal, beyond) > 0.15f * glm::length(normal) * glm::length(beyond)) dented[roots[t.x]] = true;
     }
     std::vector<float> pieces;
-    pieces.reserve(parents.size());
-    for (uint32_t number : mesh.welded) {
-        uint32_t root = find_root(parents, number);
+    pieces.reserve(roots.size());
+    for (uint32_t root : roots)
         pieces.push_back(static_cast<float>((root & 0xffffff) + 1) * (dented[root] ? -1.0f : 1.0f));
-    }
     return pieces;
 }
 

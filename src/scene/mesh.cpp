@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include <numeric>
+
 namespace ramptoon {
 
 std::vector<uint32_t> weld(std::span<const vec3> positions) {
@@ -17,6 +19,60 @@ std::vector<uint32_t> weld(std::span<const vec3> positions) {
     for (vec3 position : positions) snapped.emplace_back(glm::floor((position - box.centre()) * cells + 0.37f));
     meshopt_generateVertexRemap(numbers.data(), nullptr, snapped.size(), snapped.data(), snapped.size(), sizeof(ivec3));
     return numbers;
+}
+
+std::vector<uint32_t> connected_pieces(std::span<const uint32_t> welded, std::span<const ivec3> triangles) {
+    std::vector<uint32_t> parents(welded.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    auto root_of = [&](uint32_t item) {
+        while (parents[item] != item) item = parents[item] = parents[parents[item]];
+        return item;
+    };
+    for (ivec3 t : triangles) {
+        for (int other : {t.y, t.z}) parents[root_of(welded[other])] = root_of(welded[t.x]);
+    }
+    std::vector<uint32_t> pieces;
+    pieces.reserve(welded.size());
+    for (uint32_t number : welded) pieces.push_back(root_of(number));
+    return pieces;
+}
+
+Primitive extract(const Primitive& whole, std::span<const ivec3> triangles) {
+    Primitive part;
+    part.material = whole.material;
+    std::vector<int> kept;
+    std::vector<int> places(whole.positions.size(), -1);
+    for (ivec3 triangle : triangles) {
+        for (int i = 0; i < 3; ++i) {
+            int& place = places[triangle[i]];
+            if (place < 0) {
+                place = static_cast<int>(kept.size());
+                kept.push_back(triangle[i]);
+            }
+            triangle[i] = place;
+        }
+        part.triangles.push_back(triangle);
+    }
+    auto those_of = [&]<typename T>(const std::vector<T>& values) {
+        std::vector<T> some(values.empty() ? 0 : kept.size());
+        for (size_t i = 0; i < some.size(); ++i) some[i] = values[kept[i]];
+        return some;
+    };
+    part.positions = those_of(whole.positions);
+    part.normals = those_of(whole.normals);
+    part.tangents = those_of(whole.tangents);
+    part.colors = those_of(whole.colors);
+    for (const auto& set : whole.uvs) part.uvs.push_back(those_of(set));
+    for (const Influences& set : whole.influences)
+        part.influences.push_back({those_of(set.joints), those_of(set.weights)});
+    for (const MorphTarget& target : whole.targets) {
+        MorphTarget& moved = part.targets.emplace_back();
+        for (const MorphDelta& delta : target) {
+            if (places[delta.vertex] >= 0)
+                moved.push_back({static_cast<uint32_t>(places[delta.vertex]), delta.position, delta.normal});
+        }
+    }
+    return part;
 }
 
 void smooth_normals(Primitive& primitive) {

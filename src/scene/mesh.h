@@ -52,6 +52,12 @@ inline vec3 area_normal(std::span<const vec3> positions, ivec3 triangle) {
 /// For each point, a number that it shares with the others at its position. The numbers count up from 0.
 std::vector<uint32_t> weld(std::span<const vec3> positions);
 
+/// For each vertex, a number that it shares with all those that triangles connect it to. `welded` is from `weld`.
+std::vector<uint32_t> connected_pieces(std::span<const uint32_t> welded, std::span<const ivec3> triangles);
+
+/// Some of a primitive's triangles, with only the vertices that they use.
+Primitive extract(const Primitive& whole, std::span<const ivec3> triangles);
+
 /// Sets each normal to the average of the faces around its position.
 void smooth_normals(Primitive& primitive);
 

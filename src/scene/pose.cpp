@@ -53,20 +53,25 @@ void for_each_vertex(const Scene& scene, const Pose& pose, const std::function<v
     for (int index = 0; index < std::ssize(scene.nodes); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == NONE || !node.shown) continue;
-        Deformer deformer(scene, pose, index, instances_of(node).front());
-        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
-            for (size_t i = 0; i < primitive.positions.size(); ++i) {
-                PlacedVertex vertex{transform_point(deformer.world_from_mesh(primitive, i), primitive.positions[i]),
-                                    index, primitive.material, index};
-                float most = 0;
-                for (int k = 0; k < 4 && node.skin != NONE && !primitive.influences.empty(); ++k) {
-                    if (primitive.influences[0].weights[i][k] <= most) continue;
-                    most = primitive.influences[0].weights[i][k];
-                    vertex.bone = scene.skins[node.skin].joints[primitive.influences[0].joints[i][k]];
-                }
-                if (std::isfinite(glm::length(vertex.position))) visit(vertex);
-            }
+        for (const Primitive& primitive : scene.meshes[node.mesh].primitives)
+            for_each_vertex(scene, pose, index, primitive, visit);
+    }
+}
+
+void for_each_vertex(const Scene& scene, const Pose& pose, int node, const Primitive& primitive,
+                     const std::function<void(const PlacedVertex&)>& visit) {
+    int skin = scene.nodes[node].skin;
+    Deformer deformer(scene, pose, node, instances_of(scene.nodes[node]).front());
+    for (size_t i = 0; i < primitive.positions.size(); ++i) {
+        PlacedVertex vertex{transform_point(deformer.world_from_mesh(primitive, i), primitive.positions[i]), node,
+                            primitive.material, node, i};
+        float most = 0;
+        for (int k = 0; k < 4 && skin != NONE && !primitive.influences.empty(); ++k) {
+            if (primitive.influences[0].weights[i][k] <= most) continue;
+            most = primitive.influences[0].weights[i][k];
+            vertex.bone = scene.skins[skin].joints[primitive.influences[0].joints[i][k]];
         }
+        if (std::isfinite(glm::length(vertex.position))) visit(vertex);
     }
 }
 

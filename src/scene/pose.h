@@ -37,11 +37,16 @@ struct PlacedVertex {
     vec3 position;
     int node;
     int material;
-    int bone;  // the joint that moves it most, or `node` if it has no skin
+    int bone;      // the joint that moves it most, or `node` if it has no skin
+    size_t index;  // in its primitive
 };
 
 /// Visits the vertices of the shown meshes, without their morphs or further instances.
 void for_each_vertex(const Scene& scene, const Pose& pose, const std::function<void(const PlacedVertex&)>& visit);
+
+/// Likewise for one primitive at a node.
+void for_each_vertex(const Scene& scene, const Pose& pose, int node, const Primitive& primitive,
+                     const std::function<void(const PlacedVertex&)>& visit);
 
 /// Takes the vertices of a node's primitives to world space, by its morphs and then its skin or its matrix.
 class Deformer {

@@ -63,7 +63,8 @@ vec4 toon_color(vec3 position, vec3 mesh_normal, vec3 view, vec2 uv0, vec2 uv1, 
     if (head.radii.x > 0.0) {
         vec3 p = in_head(position);
         float on_head = smoothstep(-1.05, -0.85, p.y) * (1.0 - smoothstep(1.4, 1.6, length(p)));
-        on_face = material.face_shading * select(material.part == PART_SKIN, on_head, 1.0);
+        on_face =
+            material.face_shading * select(material.part == PART_SKIN || material.part == PART_OTHER, on_head, 1.0);
         normal = unit(mix(mix(normal, hair_normal(position), material.hair_shading * hair_share(position, normal)),
                           face_normal(position), on_face));
     }
