@@ -69,6 +69,16 @@ TEST(Understanding, ArmsAreLoweredAsFarAsTheHipsAllow) {
     EXPECT_NEAR(angle(0.12f, {"scene.pose=rest"}), 90, 0.1);
 }
 
+TEST(Understanding, ArmsOfOneBoneAreLoweredAlike) {
+    Look look =
+        Look::load("anime", {"models.'*'.bones={leftLowerArm='', leftHand='', rightLowerArm='', rightHand=''}"});
+    Pose pose = Stage({figure().load()}, look).data().actors()[0].still;
+    for (int shoulder : {LEFT_ARM, LEFT_ARM + 6}) {
+        vec3 arm = pose.position(shoulder + 1) - pose.position(shoulder);
+        EXPECT_NEAR(glm::degrees(std::atan2(std::abs(arm.x), -arm.y)), 40, 0.1);
+    }
+}
+
 TEST(Understanding, PartsComeFromNamesInEnglishAndJapanese) {
     const std::vector<std::pair<std::string, int>> names{{"N00_000_00_Face_00_SKIN", PART_FACE},
                                                          {"N00_000_00_Body_00_SKIN", PART_SKIN},

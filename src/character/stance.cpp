@@ -19,12 +19,11 @@ public:
           hand_(node("Hand")) {}
 
     void relax(std::optional<float> angle) {
-        if (upper_ == NONE || lower_ == NONE) return;
+        if (upper_ == NONE) return;
         vec3 start = pose_.position(upper_);
-        vec3 along = unit_or(pose_.position(lower_) - start, AXIS_Y);
+        vec3 along = unit_or(elbow() - start, AXIS_Y);
         float outward = along.x < 0 ? -1 : 1;
-        bool straight =
-            hand_ == NONE || glm::dot(along, unit_or(pose_.position(hand_) - pose_.position(lower_), along)) > 0.85f;
+        bool straight = hand_ == NONE || glm::dot(along, unit_or(pose_.position(hand_) - elbow(), along)) > 0.85f;
         // Anything else is a pose that its author chose.
         if (!straight || std::abs(along.x) < 0.5f || along.y > 0.35f || std::abs(along.z) > 0.4f) return;
 
@@ -41,6 +40,23 @@ public:
 
 private:
     [[nodiscard]] int node(const std::string& bone) const { return humanoid_.node(side_ + bone); }
+
+    /// For an arm of one bone, the far end of its mesh.
+    [[nodiscard]] vec3 elbow() const {
+        if (lower_ != NONE) return pose_.position(lower_);
+        std::vector<bool> arm = subtrees(scene_, {upper_});
+        vec3 start = pose_.position(upper_);
+        std::vector<vec3> points{start};
+        float length = 0;
+        for_each_vertex(scene_, pose_, [&](const PlacedVertex& vertex) {
+            if (arm[vertex.bone]) length = std::max(length, glm::distance(points.emplace_back(vertex.position), start));
+        });
+        Box end;
+        for (vec3 point : points) {
+            if (glm::distance(point, start) >= 0.8f * length) end.add(point);
+        }
+        return end.centre();
+    }
 
     /// The least angle at which the forearm and hand pass outside the hips, skirt and coat.
     [[nodiscard]] float clear_angle(vec3 start, vec3 along, float outward) const {
@@ -67,7 +83,7 @@ private:
             float& depth = undersides[slice_at(glm::dot(point, along))];
             depth = std::clamp(glm::dot(point, under), depth, 0.25f * length);
         }
-        float angle = glm::radians(9.0f);
+        float angle = glm::radians(lower_ == NONE ? 40.0f : 9.0f);  // a toy's stiff arm turns inside its body
         for (vec3 point : body) {
             float distance = glm::length(vec2(point));
             if (point.y > -0.45f * length || distance > 1.02f * length ||
