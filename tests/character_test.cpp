@@ -23,24 +23,12 @@ Primitive lumpy_head() {
     });
 }
 
-/// How often a row passes between light and dark.
-int crossings(const Pixels& picture, int y) {
-    int count = 0;
-    for (int x = 1; x < picture.size().x; ++x) {
-        count +=
-            picture(x, y).a == 1 && picture(x - 1, y).a == 1 && (picture(x, y).r > 0.5f) != (picture(x - 1, y).r > 0.5f)
-                ? 1
-                : 0;
-    }
-    return count;
-}
-
 TEST_P(Drawing, AFaceHasOneShadowEdgeWhateverItsMesh) {
     Model head = model_of({{"face", lumpy_head()}});
-    EXPECT_GT(crossings(draw(head, DARK + light_at(60) + "lights.key.shadows = false"), 102), 1);
+    EXPECT_GT(draw(head, DARK + light_at(60) + "lights.key.shadows = false").crossings(102), 1);
     for (float degrees : {60.0f, 85.0f, -110.0f}) {
         Pixels picture = draw(head, FACE + light_at(degrees));
-        for (int y = 60; y < 140; ++y) EXPECT_EQ(crossings(picture, y), 1) << degrees << " " << y;
+        for (int y = 60; y < 140; ++y) EXPECT_EQ(picture.crossings(y), 1) << degrees << " " << y;
     }
 }
 

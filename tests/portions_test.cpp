@@ -87,12 +87,7 @@ TEST_P(Drawing, AFaceInAMixedMaterialHasOneShadowEdgeAndNoneFromItsEyes) {
                 draw(atlas_figure({skull(joined), EYE, TORSO}),
                      CLOSE_UP + "lights.key.direction = [-2, 0, 1]\ndefaults.shadow_color = [0, 0, 0]\n" + rule);
             int most = 0;
-            for (int y = 70; y < 130; ++y) {
-                int edges = 0;
-                for (int x = 35; x < 165; ++x)
-                    edges += (picture(x, y).r > 0.5f) != (picture(x + 1, y).r > 0.5f) ? 1 : 0;
-                most = std::max(most, edges);
-            }
+            for (int y = 70; y < 130; ++y) most = std::max(most, picture.crossings(y));
             return most;
         };
         EXPECT_GT(most_edges(""), 1) << joined;

@@ -60,6 +60,8 @@ struct Box {
     [[nodiscard]] bool empty() const { return low.x > high.x; }
     [[nodiscard]] vec3 centre() const { return empty() ? vec3(0) : (low + high) / 2.0f; }
     [[nodiscard]] vec3 size() const { return empty() ? vec3(0) : high - low; }
+    /// A point as shares of the size, from the low corner.
+    [[nodiscard]] vec3 share_of(vec3 point) const { return (point - low) / glm::max(size(), 1e-9f); }
 };
 
 struct Transform {

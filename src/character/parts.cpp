@@ -87,8 +87,8 @@ int part_from_spread(const Spread& spread, std::span<const Spread> all, const Bo
                                                                                                    : PART_OTHER;
     }
     // As shares of the head's box: from its right, its chin and its back.
-    vec3 low = (spread.box.low - head.low) / glm::max(head.size(), 1e-9f);
-    vec3 high = (spread.box.high - head.low) / glm::max(head.size(), 1e-9f);
+    vec3 low = head.share_of(spread.box.low);
+    vec3 high = head.share_of(spread.box.high);
     if (low.x > 0.45f || high.x < 0.55f) return PART_OTHER;
     if (high.y > 0.97f && low.z < 0.15f)
         return high.y - low.y > 0.95f && high.z > 0.97f && low.y > -0.02f && low.y < 0.02f ? PART_FACE : PART_HAIR;

@@ -9,7 +9,7 @@ namespace {
 
 struct Piece {
     int part = PART_OTHER;
-    int vertices = 0;
+    int corners = 0;  // of its triangles
     int on_head = 0;
     int faceted = 0;
     bool reaches_body = false;
@@ -48,7 +48,7 @@ void find_pieces(Survey& survey, const Scene& scene, const Humanoid& humanoid, c
         bool is_flat =
             glm::dot(mesh.normals[triangle.x], mesh.normals[triangle.y] + mesh.normals[triangle.z]) > 1.9999f;
         for (int corner : {triangle.x, triangle.y, triangle.z}) {
-            ++piece.vertices;
+            ++piece.corners;
             piece.reaches_body = piece.reaches_body || (!on_head[bones[corner]] && bones[corner] != neck);
             if (!on_head[bones[corner]]) continue;
             ++piece.on_head;
@@ -67,13 +67,13 @@ void find_pieces(Survey& survey, const Scene& scene, const Humanoid& humanoid, c
 /// Not the neck, though that often goes on up the back of the head. Long hair is wider.
 bool is_on_head(const Piece& piece, const Box& face) {
     bool is_wide = piece.box.size().x > face.size().x;
-    return piece.on_head > (is_wide ? 0.5 : 0.95) * piece.vertices;
+    return piece.on_head > (is_wide ? 0.5 : 0.95) * piece.corners;
 }
 
 /// An eye, a brow, a nose or a blush, and not a lock of hair, which is long or starts higher up or farther back.
 bool is_feature(const Piece& piece, const Box& face) {
-    vec3 low = (piece.box.low - face.low) / glm::max(face.size(), 1e-9f);
-    vec3 high = (piece.box.high - face.low) / glm::max(face.size(), 1e-9f);
+    vec3 low = face.share_of(piece.box.low);
+    vec3 high = face.share_of(piece.box.high);
     return low.x > -0.05f && high.x < 1.05f && low.y > -0.05f && high.y < 0.78f && high.y - low.y < 0.4f &&
            high.z > 0.6f;
 }

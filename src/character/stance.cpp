@@ -21,9 +21,10 @@ public:
     void relax(std::optional<float> angle) {
         if (upper_ == NONE) return;
         vec3 start = pose_.position(upper_);
-        vec3 along = unit_or(elbow() - start, AXIS_Y);
+        vec3 elbow = find_elbow();
+        vec3 along = unit_or(elbow - start, AXIS_Y);
         float outward = along.x < 0 ? -1 : 1;
-        bool straight = hand_ == NONE || glm::dot(along, unit_or(pose_.position(hand_) - elbow(), along)) > 0.85f;
+        bool straight = hand_ == NONE || glm::dot(along, unit_or(pose_.position(hand_) - elbow, along)) > 0.85f;
         // Anything else is a pose that its author chose.
         if (!straight || std::abs(along.x) < 0.5f || along.y > 0.35f || std::abs(along.z) > 0.4f) return;
 
@@ -42,7 +43,7 @@ private:
     [[nodiscard]] int node(const std::string& bone) const { return humanoid_.node(side_ + bone); }
 
     /// For an arm of one bone, the far end of its mesh.
-    [[nodiscard]] vec3 elbow() const {
+    [[nodiscard]] vec3 find_elbow() const {
         if (lower_ != NONE) return pose_.position(lower_);
         std::vector<bool> arm = subtrees(scene_, {upper_});
         vec3 start = pose_.position(upper_);

@@ -96,6 +96,16 @@ vec4 Pixels::row_sum(int y) const {
     return sum;
 }
 
+int Pixels::crossings(int y) const {
+    int count = 0;
+    for (int x = 1; x < size_.x; ++x) {
+        vec4 left = (*this)(x - 1, y);
+        vec4 right = (*this)(x, y);
+        count += left.a == 1 && right.a == 1 && (left.r > 0.5f) != (right.r > 0.5f) ? 1 : 0;
+    }
+    return count;
+}
+
 vec4 Pixels::sum() const {
     vec4 sum(0);
     for (int y = 0; y < size_.y; ++y) sum += row_sum(y);

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] int count(const std::function<bool(vec4)>& wanted) const;
     [[nodiscard]] vec4 sum() const;
     [[nodiscard]] vec4 row_sum(int y) const;
+    /// How often the opaque pixels of a row pass between light and dark.
+    [[nodiscard]] int crossings(int y) const;
     /// Averaged in linear light.
     [[nodiscard]] Pixels reduced(int factor) const;
 
