@@ -88,7 +88,8 @@ std::vector<Portion> portions_of(const Survey& survey) {
         by_part[survey.pieces.at(survey.piece_of[triangle.x]).part].push_back(triangle);
     std::vector<Portion> portions;
     if (by_part.size() == 1 && by_part.contains(survey.part)) return portions;
-    for (auto& [part, triangles] : by_part) portions.push_back({part, extract(*survey.primitive, triangles)});
+    for (auto& [part, triangles] : by_part)
+        portions.push_back({part, extract(*survey.primitive, std::move(triangles))});
     return portions;
 }
 

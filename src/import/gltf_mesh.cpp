@@ -18,24 +18,6 @@ std::vector<ivec3> triangles_of(const std::vector<uint32_t>& indices, size_t mod
     return triangles;
 }
 
-/// Renumbers the triangles' corners, and returns the file's vertex for each new number. VRM exporters give all of a
-/// mesh's primitives one vertex buffer, of which each uses a small part.
-std::vector<uint32_t> keep_used_vertices(std::vector<ivec3>& triangles, size_t count, bool shared) {
-    std::vector<uint32_t> used;
-    std::vector<int> numbers(count, NONE);
-    for (ivec3& triangle : triangles) {
-        for (int i = 0; i < 3; ++i) {
-            int& number = numbers[triangle[i]];
-            if (number == NONE || !shared) {
-                number = static_cast<int>(used.size());
-                used.push_back(triangle[i]);
-            }
-            triangle[i] = number;
-        }
-    }
-    return used;
-}
-
 class MeshReader {
 public:
     MeshReader(GltfFile& file, Scene& scene) : file_(file), scene_(scene) {}
@@ -64,6 +46,7 @@ public:
                 fmt::format("names vertex {}, but there are only {}", std::ranges::max(indices), count_));
         }
         primitive.triangles = triangles_of(indices, compressed ? size_t{TRIANGLES} : mode);
+        // VRM exporters give all of a mesh's primitives one vertex buffer, of which each uses a small part.
         used_ = keep_used_vertices(primitive.triangles, count_, static_cast<bool>(attributes_["NORMAL"]));
         read_vertices(primitive);
         for (const Json& target : json["targets"].items()) primitive.targets.push_back(read_target(target));

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "shading/dialect.h"
+
 namespace ramptoon {
 
 std::vector<uint32_t> weld(std::span<const vec3> positions) {
@@ -37,22 +39,29 @@ std::vector<uint32_t> connected_pieces(std::span<const uint32_t> welded, std::sp
     return pieces;
 }
 
-Primitive extract(const Primitive& whole, std::span<const ivec3> triangles) {
+std::vector<uint32_t> keep_used_vertices(std::vector<ivec3>& triangles, size_t count, bool shared) {
+    std::vector<uint32_t> used;
+    std::vector<int> numbers(count, NONE);
+    for (ivec3& triangle : triangles) {
+        for (int i = 0; i < 3; ++i) {
+            int& number = numbers[triangle[i]];
+            if (number == NONE || !shared) {
+                number = static_cast<int>(used.size());
+                used.push_back(triangle[i]);
+            }
+            triangle[i] = number;
+        }
+    }
+    return used;
+}
+
+Primitive extract(const Primitive& whole, std::vector<ivec3> triangles) {
     Primitive part;
     part.material = whole.material;
-    std::vector<int> kept;
-    std::vector<int> places(whole.positions.size(), -1);
-    for (ivec3 triangle : triangles) {
-        for (int i = 0; i < 3; ++i) {
-            int& place = places[triangle[i]];
-            if (place < 0) {
-                place = static_cast<int>(kept.size());
-                kept.push_back(triangle[i]);
-            }
-            triangle[i] = place;
-        }
-        part.triangles.push_back(triangle);
-    }
+    part.triangles = std::move(triangles);
+    std::vector<uint32_t> kept = keep_used_vertices(part.triangles, whole.positions.size(), true);
+    std::vector<int> places(whole.positions.size(), NONE);
+    for (size_t i = 0; i < kept.size(); ++i) places[kept[i]] = static_cast<int>(i);
     auto those_of = [&]<typename T>(const std::vector<T>& values) {
         std::vector<T> some(values.empty() ? 0 : kept.size());
         for (size_t i = 0; i < some.size(); ++i) some[i] = values[kept[i]];
@@ -68,7 +77,7 @@ Primitive extract(const Primitive& whole, std::span<const ivec3> triangles) {
     for (const MorphTarget& target : whole.targets) {
         MorphTarget& moved = part.targets.emplace_back();
         for (const MorphDelta& delta : target) {
-            if (places[delta.vertex] >= 0)
+            if (places[delta.vertex] != NONE)
                 moved.push_back({static_cast<uint32_t>(places[delta.vertex]), delta.position, delta.normal});
         }
     }

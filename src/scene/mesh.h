@@ -55,8 +55,12 @@ std::vector<uint32_t> weld(std::span<const vec3> positions);
 /// For each vertex, a number that it shares with all those that triangles connect it to. `welded` is from `weld`.
 std::vector<uint32_t> connected_pieces(std::span<const uint32_t> welded, std::span<const ivec3> triangles);
 
+/// Renumbers the triangles' corners, and returns which of `count` vertices each new number stands for. Unless `shared`,
+/// every corner gets its own.
+std::vector<uint32_t> keep_used_vertices(std::vector<ivec3>& triangles, size_t count, bool shared);
+
 /// Some of a primitive's triangles, with only the vertices that they use.
-Primitive extract(const Primitive& whole, std::span<const ivec3> triangles);
+Primitive extract(const Primitive& whole, std::vector<ivec3> triangles);
 
 /// Sets each normal to the average of the faces around its position.
 void smooth_normals(Primitive& primitive);
