@@ -1,5 +1,5 @@
 # The library looks for this in a folder beside itself.
-add_executable(ramptoon_convert convert/glb_writer.cpp convert/textures.cpp convert/main.cpp)
+add_executable(ramptoon_convert convert/glb_writer.cpp convert/main.cpp convert/named_files.cpp convert/textures.cpp)
 target_link_libraries(ramptoon_convert PRIVATE ramptoon_base meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::stb)
 target_compile_definitions(ramptoon_convert PRIVATE SANITIZED=$<BOOL:${RAMPTOON_SANITIZE}>)
 set_target_properties(ramptoon_convert PROPERTIES OUTPUT_NAME ramptoon-convert
@@ -10,7 +10,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-add_executable(ramptoon_cli cli/commands.cpp cli/describe.cpp cli/main.cpp cli/render.cpp)
+add_executable(ramptoon_cli cli/batch.cpp cli/commands.cpp cli/describe.cpp cli/main.cpp cli/render.cpp)
 target_link_libraries(ramptoon_cli PRIVATE ramptoon CLI11::CLI11 fmt::fmt)
 target_compile_definitions(ramptoon_cli PRIVATE RAMPTOON_VERSION="${PROJECT_VERSION}")
 target_compile_options(ramptoon_cli PRIVATE -O1)

@@ -1,7 +1,8 @@
 ramptoon_module(base
-  SOURCES buffer.cpp decode.cpp files.cpp image.cpp json.cpp parallel.cpp picture.cpp process.cpp text.cpp
-  LINKS fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb PkgConfig::exr PkgConfig::spng PkgConfig::turbojpeg
-        PkgConfig::webp)
+  SOURCES buffer.cpp decode.cpp file_kinds.cpp files.cpp image.cpp json.cpp parallel.cpp pending_file.cpp picture.cpp
+          process.cpp seal.cpp text.cpp
+  LINKS fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb PkgConfig::exr PkgConfig::isal PkgConfig::spng
+        PkgConfig::turbojpeg PkgConfig::webp)
 
 ramptoon_module(shading USES base)
 
@@ -20,8 +21,8 @@ ramptoon_module(scene
   LINKS meshoptimizer::meshoptimizer)
 
 ramptoon_module(import
-  SOURCES gltf.cpp gltf_accessors.cpp gltf_animation.cpp gltf_draco.cpp gltf_file.cpp gltf_material.cpp gltf_mesh.cpp
-          import.cpp vrm.cpp vrm0_material.cpp vrm_face.cpp vrm_physics.cpp
+  SOURCES gltf.cpp gltf_accessors.cpp gltf_animation.cpp gltf_draco.cpp gltf_extensions.cpp gltf_file.cpp
+          gltf_material.cpp gltf_mesh.cpp import.cpp vrm.cpp vrm0_material.cpp vrm_face.cpp vrm_physics.cpp
   USES scene
   LINKS PkgConfig::draco ${CMAKE_DL_LIBS})
 
@@ -69,9 +70,9 @@ endforeach()
 ramptoon_embed(ramptoon_vulkan compiled_shaders ${binaries})
 
 ramptoon_module(export
-  SOURCES exr.cpp face_map.cpp palette.cpp png.cpp save.cpp video.cpp
+  SOURCES exr.cpp face_map.cpp finished.cpp names.cpp overwriting.cpp palette.cpp png.cpp save.cpp video.cpp
   USES scene
-  LINKS PkgConfig::isal ZLIB::ZLIB)
+  LINKS ZLIB::ZLIB)
 
 ramptoon_module(engines
   SOURCES bundle.cpp godot.cpp kit.cpp model_glb.cpp mtoon_fit.cpp shader_text.cpp tables.cpp three.cpp vrm.cpp

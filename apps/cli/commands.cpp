@@ -7,12 +7,26 @@
 #include <algorithm>
 #include <utility>
 
+#include "batch.h"
+
 namespace cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string output_for(const Options& options) {
+    return filled_name(options.output, {{"model", options.inputs.empty() ? "demo" : stem_of(options.inputs[0])}});
+}
+
+}  // namespace
+
+void say(std::string_view label, std::string_view text) {
+    (void)std::fputs(fmt::format("{}{}{}\n", label, label.empty() ? "" : ": ", ramptoon::printable(text)).c_str(), stderr);
+}
+
 void warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+    for (const std::string& warning : warnings) say("warning", warning);
 }
 
 void sort_inputs(Options& options) {
@@ -29,11 +43,10 @@ void sort_inputs(Options& options) {
     }
 }
 
-std::string with_model(std::string pattern, const std::string& input) {
-    std::string stem = std::filesystem::path(input.starts_with("builtin:") ? input.substr(8) : input).stem();
-    for (size_t at = pattern.find("{model}"); at != std::string::npos; at = pattern.find("{model}", at + stem.size()))
-        pattern.replace(at, 7, stem);
-    return pattern;
+std::string filled_name(const std::string& pattern, const std::map<std::string, std::string>& values) try {
+    return ramptoon::fill_name(pattern, values);
+} catch (const ramptoon::Error& error) {
+    throw UsageError(error.what());
 }
 
 ramptoon::Model load_model(const std::string& file) {
@@ -53,10 +66,6 @@ ramptoon::Look load_look(const Options& options) {
     }
     overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
     return ramptoon::Look::load(options.look.empty() ? "anime" : options.look, overrides);
-}
-
-std::string output_for(const Options& options) {
-    return with_model(options.output, options.inputs.empty() ? "demo" : options.inputs[0]);
 }
 
 void info(const Options& options) {
@@ -84,8 +93,9 @@ void look(const Options& options) {
 void ramps(const Options& options) {
     ramptoon::Look look = load_look(options);
     if (options.output.empty()) return fmt::print("{}", look.list_ramps(isatty(STDOUT_FILENO) != 0));
-    ramptoon::Stage({}, look).refuse_if_input(options.output);
-    ramptoon::save(ramptoon::draw_ramp_chart(look, ramptoon::format_for(options.output)), options.output);
+    const std::string output = filled_name(options.output);
+    ramptoon::Stage({}, look).refuse_if_input(output);
+    ramptoon::save(ramptoon::draw_ramp_chart(look, ramptoon::format_for(output)), output);
 }
 
 void import_ramps(const Options& options) {
@@ -114,8 +124,7 @@ void export_look(Options options) {
     ramptoon::Stage stage(models, look);
     warn(stage.warnings());
     options.exporting.output = output_for(options);
-    for (const std::string& loss : ramptoon::export_look(stage, options.exporting))
-        fmt::print(stderr, "not carried: {}\n", loss);
+    for (const std::string& loss : ramptoon::export_look(stage, options.exporting)) say("not carried", loss);
 }
 
 void studio(const Options& options) {
@@ -131,13 +140,10 @@ void studio(const Options& options) {
 }
 
 void bake_face(const Options& options) {
-    std::error_code missing;
-    for (const std::string& mask : options.inputs) {
-        if (fs::equivalent(mask, options.output, missing))
-            throw ramptoon::Error(options.output + ": is an input, and would be lost");
-    }
-    ramptoon::save(ramptoon::bake_face_map({options.inputs.begin(), options.inputs.end()}, options.angles),
-                   options.output);
+    const std::vector<fs::path> masks(options.inputs.begin(), options.inputs.end());
+    const std::string output = filled_name(options.output);
+    ramptoon::refuse_if_input(output, masks);
+    ramptoon::save(ramptoon::bake_face_map(masks, options.angles), output);
 }
 
 void devices() {

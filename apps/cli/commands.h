@@ -50,9 +50,11 @@ void devices();
 /// Moves a look file or a VRM animation among the inputs to where `--look` or `--clip` would have put it.
 void sort_inputs(Options& options);
 
-/// With `{model}` replaced by the stem of an input.
-std::string with_model(std::string pattern, const std::string& input);
-std::string output_for(const Options& options);
+/// As `ramptoon::fill_name`, but a name that it refuses is bad usage.
+std::string filled_name(const std::string& pattern, const std::map<std::string, std::string>& values = {});
+
+/// Prints a line to stderr, such as "warning: TEXT", with nothing in it that a terminal would obey.
+void say(std::string_view label, std::string_view text);
 
 /// These print the warnings of what they load.
 

@@ -78,7 +78,7 @@ void add_drawing_options(CLI::App& command, Options& options, const std::string&
             "--threads", [&](int count) { ramptoon::limit_threads(options.threads = count); },
             "Default: the cores this process may use")
         ->check(CLI::Range(1, 4096));
-    command.add_flag("--skip-existing", options.job.skip_existing, "Leave alone the files that are already there");
+    command.add_flag("--skip-existing", options.job.skip_existing, "Leave alone the files that are there and whole");
     command.add_flag("--stats", options.stats, "Print counts and times as a line of JSON");
 }
 
@@ -197,6 +197,9 @@ int run(int argc, char** argv) {
     CLI::App app("Turns a glTF or VRM character into a picture that looks drawn.", "ramptoon");
     app.set_version_flag("--version", "ramptoon " RAMPTOON_VERSION);
     app.require_subcommand(1);
+    app.failure_message([](const CLI::App*, const CLI::Error& error) {
+        return ramptoon::printable(error.what()) + "\nRun with --help for more information.\n";
+    });
     add_render(app, options);
     add_sheet(app, options);
     add_ramps(app, options);
@@ -216,7 +219,7 @@ int run(int argc, char** argv) {
 int report(const char* message, int status) {
     // A message about a look file says where first, as a compiler's does.
     bool labelled = std::string_view(message).find(": error: ") != std::string_view::npos;
-    (void)std::fprintf(stderr, "%s%s\n", labelled ? "" : "error: ", message);
+    say(labelled ? "" : "error", message);
     return status;
 }
 

@@ -6,12 +6,10 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
-#include <fstream>
 #include <future>
-#include <map>
-#include <set>
 #include <utility>
 
+#include "batch.h"
 #include "commands.h"
 
 namespace cli {
@@ -36,7 +34,7 @@ void catch_stop_signals() {
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 ramptoon::Progress progress_bar(const std::string& title) {
-    return [title, start = Clock::now()](int done, int total) {
+    return [title = ramptoon::printable(title), start = Clock::now()](int done, int total) {
         constexpr int WIDTH = 24;
         if (isatty(STDERR_FILENO) != 0) {
             long left = std::lround(seconds_since(start) * (total - done) / done);
@@ -49,25 +47,11 @@ ramptoon::Progress progress_bar(const std::string& title) {
     };
 }
 
-/// The models of one stage, and where its pictures go.
-struct Task {
-    std::vector<std::string> models;
-    std::string output;
-};
-
 std::vector<Task> tasks_of(const Options& options, const ramptoon::Look& look, const std::string& pattern) {
-    if (options.inputs.empty() && look.lists_models()) return {{{}, with_model(pattern, options.look)}};
-    if (options.inputs.empty()) return {{{"builtin:demo"}, with_model(pattern, "demo")}};
-    if (pattern.find("{model}") == std::string::npos) return {{options.inputs, pattern}};
-    std::vector<Task> tasks;
-    std::map<std::string, std::string> sources;
-    for (const std::string& input : options.inputs) {
-        auto [entry, is_new] = sources.emplace(with_model(pattern, input), input);
-        if (is_new) tasks.push_back({{input}, entry->first});
-        if (entry->second != input)
-            throw UsageError(fmt::format("{} and {} would both be written to {}", entry->second, input, entry->first));
-    }
-    return tasks;
+    if (options.inputs.empty() && look.lists_models()) return {{{}, stem_of(options.look)}};
+    if (options.inputs.empty()) return {{{"builtin:demo"}, "demo"}};
+    if (!ramptoon::has_placeholder(pattern, "model")) return {{options.inputs, ""}};
+    return one_task_each(options.inputs);
 }
 
 ramptoon::Job job_of(const Options& options) {
@@ -79,9 +63,11 @@ ramptoon::Job job_of(const Options& options) {
     if (job.turntable) job.frames = options.turntable;
     bool several = job.frames > 1 || (job.frames == 0 && !options.clips.empty());
     job.output = !options.output.empty() ? options.output : several ? "{model}-{frame}.png" : "{model}.png";
+    job.named_by_user = !options.output.empty();
+    filled_name(job.output, {{"frame", ""}, {"model", ""}});
     if (ramptoon::is_video(job.output)) return job;
     bool one_chosen = job.range && job.range->first == job.range->second;
-    if (job.frames > 1 && !one_chosen && job.output.find("{frame}") == std::string::npos) {
+    if (job.frames > 1 && !one_chosen && !ramptoon::has_placeholder(job.output, "frame")) {
         throw UsageError(
             "several frames need {frame} in the output's name, as in -o 'turn-{frame}.png', or a video's extension");
     }
@@ -91,42 +77,6 @@ ramptoon::Job job_of(const Options& options) {
         throw UsageError(fmt::format("{}, or .mp4, .webm or .gif", error.what()));
     }
     return job;
-}
-
-std::string first_file(std::string output) {
-    if (size_t at = output.find("{frame}"); at != std::string::npos) output.replace(at, 7, "0000");
-    return output;
-}
-
-/// Whether the file is there, and is not a PNG that ramptoon drew.
-bool is_foreign(const std::string& file) {
-    if (!std::filesystem::is_regular_file(file)) return false;
-    std::string start(64, ' ');
-    std::ifstream old(file, std::ios::binary);
-    return old && (old.read(start.data(), 64), start.find("ramptoon") == std::string::npos);
-}
-
-/// In a batch, one model's picture may take the name of another's texture.
-void refuse_to_replace_textures(const std::vector<Task>& tasks) {
-    if (tasks.size() < 2) return;
-    std::set<std::filesystem::path> at_risk;
-
-    for (const Task& task : tasks) {
-        if (is_foreign(first_file(task.output))) at_risk.insert(std::filesystem::canonical(first_file(task.output)));
-    }
-    if (at_risk.empty()) return;
-    for (const Task& task : tasks) {
-        std::vector<std::filesystem::path> files;
-        try {
-            files = ramptoon::Model::load(task.models[0]).files();
-        } catch (const ramptoon::Error&) {  // reported in its turn
-        }
-        for (const std::filesystem::path& file : files) {
-            if (at_risk.contains(std::filesystem::weakly_canonical(file)))
-                throw ramptoon::Error(
-                    fmt::format("{}: belongs to {}, and would be lost", file.string(), task.models[0]));
-        }
-    }
 }
 
 struct Loaded {
@@ -155,15 +105,21 @@ void print_stats(const Loaded& loaded, const ramptoon::JobReport& report, const 
         report.draw_ms, report.encode_ms, passes.empty() ? "" : passes + "}");
 }
 
-/// Does `work` on each task's stage, while the next is being loaded. In a batch a failure is reported and the rest go
-/// on.
-void run_tasks(const Options& options, const ramptoon::Look& look, std::vector<Task> tasks,
-               const std::function<ramptoon::JobReport(ramptoon::Renderer&, const ramptoon::Stage&, const Task&,
-                                                       const ramptoon::Progress&)>& work) {
+/// What a command does with each task.
+struct Work {
+    std::function<std::string(const Task&)> title;
+    std::function<bool(const Task&)> is_finished;
+    std::function<ramptoon::JobReport(ramptoon::Renderer&, const ramptoon::Stage&, const Task&, const ramptoon::Veto&,
+                                      const ramptoon::Progress&)>
+        draw;
+};
+
+/// Draws each task's stage while the next is being loaded. In a batch a failure is reported and the rest go on.
+void run_tasks(const Options& options, const ramptoon::Look& look, std::vector<Task> tasks, const Work& work) {
     size_t asked = tasks.size();
-    std::erase_if(tasks,
-                  [&](const Task& task) { return options.job.skip_existing && std::filesystem::exists(task.output); });
-    refuse_to_replace_textures(tasks);
+    BatchInputs inputs(tasks);
+    auto veto = [&](const std::filesystem::path& file) { inputs.protect(file); };
+    if (options.job.skip_existing) std::erase_if(tasks, work.is_finished);
     ramptoon::Renderer renderer(options.device);
     auto start_loading = [&](size_t i) {
         return i < tasks.size()
@@ -180,12 +136,13 @@ void run_tasks(const Options& options, const ramptoon::Look& look, std::vector<T
             catch_stop_signals();
             auto quiet = [](int, int) { return stop_signal == 0; };
             ramptoon::JobReport report =
-                work(renderer, loaded.stage, tasks[i], tasks.size() > 1 ? quiet : progress_bar(tasks[i].output));
+                work.draw(renderer, loaded.stage, tasks[i], veto, tasks.size() > 1 ? quiet : progress_bar(work.title(tasks[i])));
+            for (const std::string& note : report.notes) say("note", note);
             warn(renderer.take_warnings());
             if (options.stats) print_stats(loaded, report, renderer.last_work());
         } catch (const std::exception& error) {
             if (asked == 1) throw;
-            fmt::print(stderr, "error: {}\n", error.what());
+            say("error", error.what());
             ++failures;
         }
         if (tasks.size() > 1) batch(static_cast<int>(i + 1), static_cast<int>(tasks.size()));
@@ -199,32 +156,41 @@ void run_tasks(const Options& options, const ramptoon::Look& look, std::vector<T
 void render(Options options) {
     sort_inputs(options);
     if (options.clips.size() > 1) throw UsageError("render takes one --clip; sheet takes several");
-    ramptoon::Job job = job_of(options);
+    const ramptoon::Job common = job_of(options);
     ramptoon::Look look = load_look(options);
-    run_tasks(
-        options, look, tasks_of(options, look, job.output),
-        [&](auto& renderer, const auto& stage, const Task& task, const auto& progress) {
-            // A name that the user did not choose may be taken by a picture of their own.
-            if (options.output.empty() && is_foreign(first_file(task.output))) {
-                throw ramptoon::Error(first_file(task.output) +
-                                      ": is there already, and was not drawn by ramptoon; name the output with -o");
-            }
-            job.output = task.output;
-            return ramptoon::run_job(renderer, stage, job, progress);
-        });
+    auto job_for = [&](const Task& task, const ramptoon::Veto& veto = {}) {
+        ramptoon::Job job = common;
+        job.model = task.name;
+        job.veto = veto;
+        return job;
+    };
+    run_tasks(options, look, tasks_of(options, look, common.output),
+              {[&](const Task& task) { return filled_name(common.output, {{"frame", "{frame}"}, {"model", task.name}}); },
+               [&](const Task& task) { return ramptoon::is_finished(job_for(task)); },
+               [&](auto& renderer, const auto& stage, const Task& task, const auto& veto, const auto& progress) {
+                   return ramptoon::run_job(renderer, stage, job_for(task, veto), progress);
+               }});
 }
 
 void sheet(Options options) {
     sort_inputs(options);
-    ramptoon::Sheet sheet = options.sheet;
-    sheet.cell = options.job.view;
-    sheet.clips = std::exchange(options.clips, {});
+    filled_name(options.output, {{"model", ""}});
+    ramptoon::Sheet common = options.sheet;
+    common.cell = options.job.view;
+    common.clips = std::exchange(options.clips, {});
     ramptoon::Look look = load_look(options);
+    auto sheet_for = [&](const Task& task, const ramptoon::Veto& veto = {}) {
+        ramptoon::Sheet sheet = common;
+        sheet.output = filled_name(options.output, {{"model", task.name}});
+        sheet.veto = veto;
+        return sheet;
+    };
     run_tasks(options, look, tasks_of(options, look, options.output),
-              [&](auto& renderer, const auto& stage, const Task& task, const auto& progress) {
-                  sheet.output = task.output;
-                  return ramptoon::make_sheet(renderer, stage, sheet, progress);
-              });
+              {[&](const Task& task) { return sheet_for(task).output; },
+               [&](const Task& task) { return ramptoon::is_finished(sheet_for(task)); },
+               [&](auto& renderer, const auto& stage, const Task& task, const auto& veto, const auto& progress) {
+                   return ramptoon::make_sheet(renderer, stage, sheet_for(task, veto), progress);
+               }});
 }
 
 }  // namespace cli

@@ -43,7 +43,7 @@ mat4 gltf_from_file(const aiScene& scene) {
 
 class Converter {
 public:
-    Converter(const aiScene& scene, Path file) : scene_(scene), file_(std::move(file)) {
+    Converter(const aiScene& scene, Path file, const std::set<std::string>& named) : scene_(scene), file_(std::move(file)) {
         for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
             push(json_["materials"], material_of(*material));
         // Newer versions of Assimp put the axes and the unit into the root themselves.
@@ -51,6 +51,7 @@ public:
         for (auto [holder, mesh] : holders_) add_mesh(holder, *mesh);
         for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations))
             add_animation(*animation);
+        for (const std::string& name : named) push(json_["images"], {{"uri", replace_all(name, "%", "%25")}});
     }
 
     [[nodiscard]] std::string glb() const { return glb_.bytes(); }
@@ -245,6 +246,6 @@ private:
 
 }  // namespace
 
-std::string write_glb(const aiScene& scene, const std::filesystem::path& file) { return Converter(scene, file).glb(); }
+std::string write_glb(const aiScene& scene, const std::filesystem::path& file, const std::set<std::string>& named) { return Converter(scene, file, named).glb(); }
 
 }  // namespace convert

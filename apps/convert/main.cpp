@@ -15,6 +15,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "glb_writer.h"
+#include "named_files.h"
 
 namespace {
 
@@ -28,8 +29,11 @@ public:
         // Assimp goes on to try the model's own name, which the user did not ask for.
         if (!Exists(name) && !std::exchange(has_missed_, true))
             std::cerr << "cannot find the materials in " << ramptoon::Path(name).filename() << '\n';
+        if (Exists(name) && ramptoon::extension_of(name) != ".obj") sources.insert(*find(name));
         return Exists(name) ? DefaultIOSystem::Open(find(name)->c_str(), "rb") : nullptr;
     }
+
+    std::set<ramptoon::Path> sources;  // that were opened, and may name images
 
 private:
     [[nodiscard]] std::optional<ramptoon::Path> find(const ramptoon::Path& name) const try {
@@ -56,7 +60,8 @@ int main(int argc, char** argv) try {
         setrlimit(resource, &limit);
     }
     Assimp::Importer importer;
-    importer.SetIOHandler(new OwnFiles(argv[1]));
+    auto* files = new OwnFiles(argv[1]);
+    importer.SetIOHandler(files);  // which owns it
     importer.SetPropertyInteger(AI_CONFIG_PP_SBP_REMOVE, aiPrimitiveType_POINT | aiPrimitiveType_LINE);
     importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 60);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
@@ -66,7 +71,7 @@ int main(int argc, char** argv) try {
     if (!scene || !scene->mRootNode) throw std::runtime_error(importer.GetErrorString());
     bool has_faces = std::any_of(scene->mMeshes, scene->mMeshes + scene->mNumMeshes, std::mem_fn(&aiMesh::HasFaces));
     if (!has_faces && ramptoon::extension_of(argv[1]) == ".obj") throw std::runtime_error("it has no faces");
-    std::cout << convert::write_glb(*scene, argv[1]) << std::flush;
+    std::cout << convert::write_glb(*scene, argv[1], convert::named_images(*scene, argv[1], files->sources)) << std::flush;
     return std::cout ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

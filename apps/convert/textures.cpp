@@ -15,27 +15,6 @@ using namespace ramptoon;
 
 namespace {
 
-/// Such files name a texture by where it was on its author's disk.
-std::optional<Path> find_texture(const Path& model, const std::string& written) {
-    std::vector<std::string> parts = split(replace_all(written, "\\", "/"), '/');
-    std::vector<std::string> candidates;
-    for (size_t first = parts[0].empty() || parts[0].ends_with(':') ? 1 : 0; first < parts.size(); ++first)
-        candidates.push_back(join(std::span(parts).subspan(first), "/"));
-    for (const std::string& folder :
-         {model.stem().string() + ".fbm", std::string("textures"), std::string("../textures"), std::string("tex")}) {
-        candidates.push_back(folder + "/" + parts.back());
-    }
-    for (const std::string& name : candidates) {
-        try {
-            if (auto found = find_own_file(model.parent_path(), name,
-                                           {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd"}))
-                return found;
-        } catch (const Error&) {  // a shorter part of the name may yet be its own
-        }
-    }
-    return std::nullopt;
-}
-
 struct Texels {
     ivec2 size{1};
     std::vector<glm::u8vec4> values{glm::u8vec4(255)};
@@ -58,6 +37,26 @@ struct Texels {
 };
 
 }  // namespace
+
+std::optional<Path> find_texture(const Path& model, const std::string& written) {
+    std::vector<std::string> parts = split(replace_all(written, "\\", "/"), '/');
+    std::vector<std::string> candidates;
+    for (size_t first = parts[0].empty() || parts[0].ends_with(':') ? 1 : 0; first < parts.size(); ++first)
+        candidates.push_back(join(std::span(parts).subspan(first), "/"));
+    for (const std::string& folder :
+         {model.stem().string() + ".fbm", std::string("textures"), std::string("../textures"), std::string("tex")}) {
+        candidates.push_back(folder + "/" + parts.back());
+    }
+    for (const std::string& name : candidates) {
+        try {
+            if (auto found = find_own_file(model.parent_path(), name,
+                                           {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd"}))
+                return found;
+        } catch (const Error&) {  // a shorter part of the name may yet be its own
+        }
+    }
+    return std::nullopt;
+}
 
 TextureFile open_texture(const aiScene& scene, const Path& model, const std::string& name) {
     if (name.empty()) return {};

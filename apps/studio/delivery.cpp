@@ -109,6 +109,12 @@ void RenderDialog::choose_product() {
                      (product == VIDEO || product == TURNTABLE ? ".mp4" : ".png"));
 }
 
+/// With nothing moving yet it is 0, so that the animation is as long as the clip that the job finds.
+int RenderDialog::frames() const {
+    bool unknown = product_->currentIndex() == VIDEO && count_->value() == 1 && session_.stage()->duration() == 0;
+    return unknown ? 0 : count_->value();
+}
+
 QString RenderDialog::command() const {
     int product = product_->currentIndex();
     Session::Work work = session_.work();
@@ -117,7 +123,7 @@ QString RenderDialog::command() const {
     words << "--size" << QString("%1x%2").arg(width_->value()).arg(height_->value());
     if (product == STILL && session_.stage()->duration() > 0)
         words << "--time" << QString::number(session_.time(), 'g', 17);
-    if (product == VIDEO) words << "--duration" << QString::number(count_->value() / 24.0, 'f', 3);
+    if (product == VIDEO && frames() > 0) words << "--duration" << QString::number(count_->value() / 24.0, 'f', 3);
     if (product >= TURNTABLE)
         words << (product == SHEET ? "--directions" : "--turntable") << QString::number(count_->value());
     words << "-o" << output_->text();
@@ -134,7 +140,7 @@ void RenderDialog::start() {
         return;
     ramptoon::View view{
         .width = width_->value(), .height = height_->value(), .time = product == STILL ? session_.time() : 0};
-    int count = count_->value();
+    int count = frames();
     cancelled_ = false;
     start_->setEnabled(false);
     close_->setText("Cancel");
@@ -157,7 +163,9 @@ void RenderDialog::start() {
                 ? ramptoon::make_sheet(renderer, stage, {.output = job.output, .cell = view, .directions = count},
                                        report_progress)
                 : ramptoon::run_job(renderer, stage, job, report_progress);
-        return [=, this] { finish(report.cancelled ? "Cancelled." : "Wrote " + file); };
+        QString message = report.cancelled ? "Cancelled." : "Wrote " + file;
+        for (const std::string& note : report.notes) message += "\n" + qt(note);
+        return [=, this] { finish(message); };
     });
 }
 

@@ -26,6 +26,7 @@ public:
 private:
     enum Product { STILL, VIDEO, TURNTABLE, SHEET };
 
+    [[nodiscard]] int frames() const;
     void choose_product();
 
     [[nodiscard]] QString command() const;

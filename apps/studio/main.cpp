@@ -9,7 +9,7 @@ namespace {
 /// Saves the window once all its pictures are drawn, or fails with what stopped them.
 void take_screenshot(studio::Window& window, const QString& file) {
     auto give_up = [](const QString& message) {
-        std::cerr << "error: " << message.toStdString() << '\n';
+        std::cerr << "error: " << ramptoon::printable(message.toStdString()) << '\n';
         QApplication::exit(1);
     };
     QObject::connect(
@@ -46,7 +46,7 @@ int main(int argc, char** argv) {
     parser.addOption({"screenshot", "Save the window after its first full frame, and quit", "FILE"});
     parser.addHelpOption();
     if (!parser.parse(QApplication::arguments())) {
-        std::cerr << "error: " << parser.errorText().toStdString() << '\n';
+        std::cerr << "error: " << ramptoon::printable(parser.errorText().toStdString()) << '\n';
         return 2;
     }
     if (parser.isSet("help")) parser.showHelp();

@@ -6,9 +6,13 @@
 
 namespace ramptoon {
 
+/// Called before any drawing, with each file that is there and would be replaced. It throws to keep the file.
+using Veto = std::function<void(const std::filesystem::path&)>;
+
 /// Files to make of a stage: a still, numbered frames or a video.
 struct Job {
     /// A picture, with `{frame}` in its name if there are several; or .mp4, .webm or .gif, which need `ffmpeg`.
+    /// It goes through `fill_name`.
     std::string output;
     /// Of the first frame. Its format is chosen by `output`.
     View view{};
@@ -18,7 +22,13 @@ struct Job {
     /// Only these, counted from 0 with both ends included. Each is just as it would be in the whole.
     std::optional<std::pair<int, int>> range{};
     bool layers = false;  ///< an .exr also gets every compositing pass
+    /// Leaves alone the files that are there, unless they are empty or cut short.
     bool skip_existing = false;
+    /// What `{model}` stands for in `output`. If empty, the name of the stage's first model.
+    std::string model{};
+    /// False if the user did not choose `output`. Then it replaces only files that are as ramptoon wrote them.
+    bool named_by_user = true;
+    Veto veto{};
 };
 
 struct JobReport {
@@ -28,13 +38,20 @@ struct JobReport {
     double pose_ms = 0;
     double draw_ms = 0;
     double encode_ms = 0;
+    /// What the user should be told, such as which clip was chosen or where a cancelled video went.
+    std::vector<std::string> notes{};
 };
 
 /// Called after each frame with how many are done and how many there are. Returning false cancels the job.
 using Progress = std::function<bool(int, int)>;
 
-/// However it ends, it leaves only whole files.
+/// However it ends, it leaves only whole files. A cancelled video keeps its frames so far, beside any finished one of that
+/// name. If the job asks for motion and nothing moves, each model plays its first clip. Under Device::Auto, numbered
+/// frames and ranges are drawn by the CPU, so that they are the same from any run on any machine.
 JobReport run_job(Renderer& renderer, const Stage& stage, const Job& job, const Progress& progress = {});
+
+/// Whether `skip_existing` would leave nothing to draw. False if only the stage can tell.
+bool is_finished(const Job& job);
 
 bool is_video(const std::filesystem::path& file);
 
@@ -49,8 +66,13 @@ struct Sheet {
     bool pixel_art = false;  ///< no antialiasing, and lines of one pixel
     /// An image whose colours are the only ones used, or how many to choose; 0 keeps them all.
     std::variant<int, std::filesystem::path> palette = 0;
+    Veto veto{};
 };
 
+/// The files beside `output` replace only those that are as ramptoon wrote them.
 JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet, const Progress& progress = {});
+
+/// Whether all of its files are there and whole.
+bool is_finished(const Sheet& sheet);
 
 }  // namespace ramptoon

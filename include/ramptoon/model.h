@@ -18,7 +18,7 @@ public:
     /// What was wrong with it short of an error, such as a missing texture.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
-    /// Everything that was read for it.
+    /// Its own file and all that it names, whether or not those were read, or are there.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const;
 
     /// Whether it has a skeleton or parts that make it a figure, and not a prop or a building.

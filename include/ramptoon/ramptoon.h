@@ -8,6 +8,7 @@
 #include <ramptoon/job.h>
 #include <ramptoon/look.h>
 #include <ramptoon/model.h>
+#include <ramptoon/output.h>
 #include <ramptoon/parameters.h>
 #include <ramptoon/picture.h>
 #include <ramptoon/renderer.h>

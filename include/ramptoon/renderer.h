@@ -34,7 +34,7 @@ public:
     /// A loop does not repeat its first frame, and anything else keeps its last.
     [[nodiscard]] int frame_count(double fps) const;
 
-    /// Every file that was read for the models or the look.
+    /// The files of the models and the look, and all that they name.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
     /// Throws if writing to `file` would lose one of those.
     void refuse_if_input(const std::filesystem::path& file) const;
@@ -82,6 +82,8 @@ struct View {
     double fps = 24;  ///< for a look that holds each pose for some frames
     /// Turns of a turntable. Once set, automatic framing holds the model from every side.
     std::optional<float> orbit{};
+    /// It is no frame of a sequence, so a face or bust shot frames this moment and not the whole motion.
+    bool still = false;
 };
 
 enum class Device {

@@ -9,6 +9,10 @@ namespace ramptoon {
 /// `text` in double quotes, escaped so that it is one string in both TOML and JSON.
 std::string in_quotes(std::string_view text);
 
+/// `text` for a terminal: one line, with each control character written as JSON writes it. Errors and warnings may quote
+/// names from a stranger's file, so print them through this.
+std::string printable(std::string_view text);
+
 /// Writes a text file whole or not at all.
 void save_text(std::string_view text, const std::filesystem::path& file);
 

@@ -25,14 +25,14 @@ void Dispatcher::consider_gpu(const Frame& frame, size_t count) {
     double seconds = CPU_SECONDS_A_PIXEL * frame.data.size.x * frame.data.size.y +
                      CPU_SECONDS_A_TRIANGLE * static_cast<double>(frame.triangles->size());
     cpu_seconds_ += seconds * static_cast<double>(count) / threads_;
-    if (device_ != Device::Auto || tried_gpu_ || cpu_seconds_ < GPU_START_SECONDS) return;
+    if (device_ != Device::Auto || keeps_to_cpu_ || tried_gpu_ || cpu_seconds_ < GPU_START_SECONDS) return;
     tried_gpu_ = true;
     attempt([&] { gpu_ = open_gpu_(false); });
 }
 
 Backend& Dispatcher::backend() {
     if (device_ == Device::Gpu && !gpu_) gpu_ = open_gpu_(true);
-    return gpu_ ? *gpu_ : *cpu_;
+    return gpu_ && !keeps_to_cpu_ ? *gpu_ : *cpu_;
 }
 
 bool Dispatcher::attempt(const std::function<void()>& step) {
@@ -48,18 +48,22 @@ bool Dispatcher::attempt(const std::function<void()>& step) {
 }
 
 /// The last two are kept, since one may still be being encoded.
-Picture Dispatcher::spare_picture(ivec2 size, PixelFormat format) {
+Picture Dispatcher::spare_picture(const Frame& frame, PixelFormat format) {
+    ivec2 size = frame.data.size;
+    bool is_color = frame.data.pass == PASS_PICTURE || frame.data.pass >= PASS_BASE;
+    PixelContent content = is_color ? PixelContent::Color : PixelContent::Data;
     std::erase_if(pictures_, [&](const Picture& old) {
-        return ivec2(old.width(), old.height()) != size || old.format() != format;
+        return ivec2(old.width(), old.height()) != size || old.format() != format || old.content() != content;
     });
     auto spare = std::ranges::find(pictures_, false, &Picture::is_shared);
     if (spare != pictures_.end()) return *spare;
     if (pictures_.size() == 2) pictures_.erase(pictures_.begin());
-    return pictures_.emplace_back(size.x, size.y, format);
+    return pictures_.emplace_back(size.x, size.y, format, content);
 }
 
 void Dispatcher::run(size_t count, const std::function<std::pair<Frame, PixelFormat>(size_t)>& frame_at,
-                     const std::function<void(size_t, const Picture&)>& deliver) {
+                     const std::function<void(size_t, const Picture&)>& deliver, bool portable) {
+    keeps_to_cpu_ = portable && device_ == Device::Auto;
     std::deque<std::pair<Frame, PixelFormat>> ahead;
     size_t submitted = 0;  // of those ahead
     try {
@@ -70,7 +74,7 @@ void Dispatcher::run(size_t count, const std::function<std::pair<Frame, PixelFor
                 if (next + ahead.size() == 1) consider_gpu(ahead.front().first, count);
             }
             double pose_ms = clock.lap();
-            Picture picture = spare_picture(ahead.front().first.data.size, ahead.front().second);
+            Picture picture = spare_picture(ahead.front().first, ahead.front().second);
             size_t first = std::exchange(submitted, 0);
             auto draw = [&] {
                 for (size_t i = first; i < ahead.size(); ++i) backend().submit(ahead[i].first, ahead[i].second);

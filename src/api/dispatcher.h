@@ -14,8 +14,9 @@ public:
 
     Dispatcher(Device device, std::unique_ptr<Backend> cpu, OpenGpu open_gpu, int threads);
 
+    /// `portable` frames must equal those that any other machine would draw, so Device::Auto leaves them to the CPU.
     void run(size_t count, const std::function<std::pair<Frame, PixelFormat>(size_t)>& frame_at,
-             const std::function<void(size_t, const Picture&)>& deliver);
+             const std::function<void(size_t, const Picture&)>& deliver, bool portable = false);
 
     [[nodiscard]] const DeviceWork& last_work() const { return work_; }
     Warnings take_warnings() { return std::exchange(warnings_, {}); }
@@ -23,7 +24,7 @@ public:
 private:
     void consider_gpu(const Frame& frame, size_t count);
     Backend& backend();
-    Picture spare_picture(ivec2 size, PixelFormat format);
+    Picture spare_picture(const Frame& frame, PixelFormat format);
     bool attempt(const std::function<void()>& step);
 
     Device device_;
@@ -32,6 +33,7 @@ private:
     OpenGpu open_gpu_;
     int threads_;
     bool tried_gpu_ = false;
+    bool keeps_to_cpu_ = false;  // in this run
     double cpu_seconds_ = 0;
     std::vector<Picture> pictures_;
     DeviceWork work_;

@@ -40,8 +40,7 @@ std::vector<std::string> export_look(const Stage& stage, const Export& order) {
                                                  : export_godot(kit, order.target == Target::Godot3 ? 3 : 4);
     }
     Path folder = names_file ? order.output.parent_path() : order.output;
-    for (const auto& [file, contents] : bundle.files) stage.refuse_if_input(folder / file);
-    write_bundle(bundle, folder);
+    write_bundle(bundle, folder.empty() ? "." : folder, OverwriteRule(stage.files()));
     return bundle.losses;
 }
 

@@ -1,13 +1,17 @@
 #include <ramptoon/job.h>
+#include <ramptoon/output.h>
 
 #include <algorithm>
 #include <future>
 
-#include "base/fail.h"
+#include "api/dispatcher.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "export/exr.h"
+#include "export/finished.h"
+#include "export/overwriting.h"
 #include "export/video.h"
+#include "frame/stage.h"
 
 namespace ramptoon {
 namespace {
@@ -21,8 +25,28 @@ double median(std::vector<double> values) {
     return values.empty() ? 0 : values[values.size() / 2];
 }
 
+bool is_numbered(const Job& job) { return has_placeholder(job.output, "frame"); }
+
 std::string frame_file(const Job& job, int frame) {
-    return replace_all(job.output, "{frame}", fmt::format("{:04}", frame));
+    return fill_name(job.output, {{"frame", fmt::format("{:04}", frame)}, {"model", job.model}});
+}
+
+/// The stage with each model playing its first clip, if the job asks for motion and would otherwise get none.
+std::optional<StageData> set_moving(const Stage& stage, const Job& job, std::vector<std::string>& notes) {
+    bool asks_for_motion = is_video(job.output) || is_numbered(job) || job.range || job.view.time > 0;
+    if (!asks_for_motion || job.turntable || stage.duration() > 0) return std::nullopt;
+    std::vector<Role> roles = stage.data().roles();
+    for (Role& role : roles) {
+        const std::vector<Clip>& clips = role.scene->rig.clips;
+        auto first = std::ranges::find_if(clips, [](const Clip& clip) { return clip.duration > 0; });
+        if (role.clip_source || first == clips.end()) continue;
+        role.clip_source = role.scene;
+        role.clip_name = first->name;
+        notes.push_back(fmt::format("{}: nothing else moves, so it plays its first clip, {}", role.scene->name,
+                                    in_quotes(first->name)));
+    }
+    if (roles == stage.data().roles()) return std::nullopt;
+    return std::make_optional<StageData>(roles, stage.look().data(), &stage.data());
 }
 
 std::vector<int> frames_to_draw(const Stage& stage, const Job& job, int whole) {
@@ -32,38 +56,51 @@ std::vector<int> frames_to_draw(const Stage& stage, const Job& job, int whole) {
     last = std::min(last, whole - 1);
     if (last - first >= limits::FRAMES)
         fail("{} frames are more than the limit of {}", last - first + 1, limits::FRAMES);
-    bool numbered = job.output.find("{frame}") != std::string::npos;
-    if (last > first && !numbered && !is_video(job.output)) {
+    if (last > first && !is_numbered(job) && !is_video(job.output)) {
         fail("{}: {} frames need {{frame}} in the name, or a video's extension; for a still, give a time with --time",
              job.output, last - first + 1);
     }
+    const OverwriteRule rule(stage.files());
+    auto is_wanted = [&](const Path& file) {
+        if (job.skip_existing && is_finished_file(file)) return false;
+        job.named_by_user ? rule.check_named(file) : rule.check_unnamed(file);
+        if (std::error_code missing; job.veto && std::filesystem::exists(file, missing)) job.veto(file);
+        return true;
+    };
     std::vector<int> frames;
+    if (is_video(job.output) && !is_wanted(frame_file(job, first))) return frames;
     for (int frame = first; frame <= last; ++frame) {
-        std::error_code missing;
-        Path file = frame_file(job, is_video(job.output) ? first : frame);
-        stage.refuse_if_input(file);
-        if (!job.skip_existing || !std::filesystem::exists(file, missing)) frames.push_back(frame);
+        if (is_video(job.output) || is_wanted(frame_file(job, frame))) frames.push_back(frame);
     }
     return frames;
+}
+
+View view_of(const Job& job, int frame, int whole, Pass pass) {
+    View view = job.view;
+    view.format = is_video(job.output) ? PixelFormat::Bytes : format_for(job.output);
+    view.pass = pass;
+    view.time += frame / view.fps;
+    view.still = view.still || whole == 1;
+    if (job.turntable) view.orbit = static_cast<float>(frame) / static_cast<float>(whole);
+    return view;
 }
 
 struct Cancelled {};
 
 }  // namespace
 
-JobReport run_job(Renderer& renderer, const Stage& stage, const Job& job, const Progress& progress) {
+JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, const Progress& progress) {
+    Job job = order;
     if (job.layers && extension_of(job.output) != ".exr") fail("{}: only an .exr holds layers", job.output);
-    int whole = job.frames > 0 ? job.frames : stage.frame_count(job.view.fps);
+    if (job.model.empty() && !stage.data().roles().empty()) job.model = stage.data().roles().front().name;
+    JobReport report;
+    const std::optional<StageData> moving = set_moving(stage, job, report.notes);
+    const StageData& drawn = moving ? *moving : stage.data();
+    int whole = job.frames > 0 ? job.frames : drawn.frame_count(job.view.fps);
+    if (whole == 1 && job.frames == 0 && is_video(job.output))
+        report.notes.push_back(frame_file(job, 0) + ": nothing moves, so the video has one frame");
     std::vector<int> frames = frames_to_draw(stage, job, whole);
     std::vector<Pass> passes = job.layers ? LAYERS : std::vector{job.view.pass};
-    std::vector<View> views;
-    for (int frame : frames) {
-        View view = job.view;
-        view.format = is_video(job.output) ? PixelFormat::Bytes : format_for(job.output);
-        view.time += frame / view.fps;
-        if (job.turntable) view.orbit = static_cast<float>(frame) / static_cast<float>(whole);
-        for (Pass pass : passes) views.emplace_back(view).pass = pass;
-    }
 
     std::optional<VideoWriter> video;
     if (is_video(job.output) && !frames.empty())
@@ -81,28 +118,41 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& job, const 
         times[2].push_back(clock.lap());
     };
 
-    JobReport report;
+    auto frame_at = [&](size_t index) {
+        View view = view_of(job, frames[index / passes.size()], whole, passes[index % passes.size()]);
+        return std::pair(drawn.frame(view), view.format);
+    };
     std::vector<Layer> layers;
     std::future<void> writing;
+    auto deliver = [&](size_t index, const Picture& picture) {
+        times[0].push_back(renderer.last_work().pose_ms);
+        times[1].push_back(renderer.last_work().draw_ms);
+        layers.push_back({passes[index % passes.size()], picture});
+        if (layers.size() < passes.size()) return;
+        if (writing.valid()) writing.get();
+        writing = std::async(std::launch::async, write, frames[report.frames++], std::exchange(layers, {}));
+        if (progress && !progress(report.frames, static_cast<int>(frames.size()))) throw Cancelled();
+    };
     try {
-        renderer.render(stage, views, [&](size_t index, const Picture& picture) {
-            times[0].push_back(renderer.last_work().pose_ms);
-            times[1].push_back(renderer.last_work().draw_ms);
-            layers.push_back({views[index].pass, picture});
-            if (layers.size() < passes.size()) return;
-            if (writing.valid()) writing.get();
-            writing = std::async(std::launch::async, write, frames[report.frames++], std::exchange(layers, {}));
-            if (progress && !progress(report.frames, static_cast<int>(frames.size()))) throw Cancelled();
-        });
+        // Other runs, on other machines, may draw the frames next to these.
+        bool portable = is_numbered(job) || job.range;
+        renderer.dispatcher().run(frames.size() * passes.size(), frame_at, deliver, portable);
     } catch (const Cancelled&) {
         report.cancelled = true;
     }
     if (writing.valid()) writing.get();
-    if (video && !report.cancelled) video->finish();
+    if (video && report.frames == std::ssize(frames)) {
+        video->finish();
+    } else if (video) {
+        report.notes.push_back(
+            fmt::format("{} has the first {} of {} frames", video->finish_early().string(), report.frames, frames.size()));
+    }
     report.pose_ms = median(times[0]);
     report.draw_ms = median(times[1]);
     report.encode_ms = median(times[2]);
     return report;
 }
+
+bool is_finished(const Job& job) { return !is_numbered(job) && is_finished_file(frame_file(job, 0)); }
 
 }  // namespace ramptoon

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/pending_file.h"
 #include "base/text.h"
 #include "scene/scene.h"
 
@@ -92,7 +93,7 @@ std::string Look::list_ramps(bool in_color) const {
     for (const Atlas* atlas : {&data_->diffuse, &data_->specular}) {
         text += atlas == &data_->diffuse ? "diffuse\n" : "\nspecular\n";
         for (int row = 0; const NamedRamp& entry : atlas->rows()) {
-            text += fmt::format("{:>4}  {:<22} |{}|\n", row++, entry.name, swatch(entry.ramp, in_color));
+            text += fmt::format("{:>4}  {:<22} |{}|\n", row++, printable(entry.name), swatch(entry.ramp, in_color));
         }
     }
     return text;

@@ -72,13 +72,7 @@ Report report_on(const Scene& scene) {
             {"licence", licence}};
 }
 
-/// A model's text must not reach a terminal as control codes.
-std::string plain(const Report& value) {
-    std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-    std::replace_if(
-        text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
-    return text;
-}
+std::string plain(const Report& value) { return printable(value.is_string() ? value.get<std::string>() : value.dump()); }
 
 }  // namespace
 
@@ -86,12 +80,15 @@ Model Model::load(const Path& file) { return Model(std::make_shared<const Scene>
 
 const std::vector<std::string>& Model::warnings() const { return scene_->warnings; }
 
-const std::vector<Path>& Model::files() const { return scene_->files; }
+const std::vector<Path>& Model::files() const { return scene_->inputs; }
 
 bool Model::is_character() const { return understand(*scene_).is_figure; }
 
 std::string Model::describe_as_json() const {
-    return report_on(*scene_).dump(2, ' ', false, Report::error_handler_t::replace) + "\n";
+    std::string text;
+    for (const std::string& line : split(report_on(*scene_).dump(2, ' ', false, Report::error_handler_t::replace), '\n'))
+        text += printable(line) + "\n";
+    return text;
 }
 
 std::string Model::describe() const {

@@ -4,7 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "api/dispatcher.h"
+#include "base/pending_file.h"
+#include "base/seal.h"
 #include "base/text.h"
+#include "export/finished.h"
+#include "export/overwriting.h"
 #include "export/palette.h"
 #include "frame/stage.h"
 
@@ -148,12 +152,38 @@ void paste(const Picture& cell, ivec2 corner, Picture& sheet) {
     }
 }
 
-/// The files beside a sheet have names that the user did not choose, so only an earlier sheet's are replaced.
-void refuse_if_not_ours(const Path& file) {
-    std::error_code missing;
-    if (std::filesystem::exists(file, missing) && as_text(read_file(file)).find("ramptoon") == std::string::npos) {
-        fail("{}: is there already, and was not made by ramptoon; move it, or choose another name", file.string());
+/// Where the origin is in a cell, as shares of its size.
+vec2 pivot_in(const Frame& frame) {
+    const Camera& camera = frame.data.camera;
+    vec2 offset(-glm::dot(camera.eye, camera.right), glm::dot(camera.eye, camera.up));
+    return (camera.centre + offset * camera.focal) / vec2(frame.data.size);
+}
+
+Path json_file(const Sheet& sheet) { return Path(sheet.output).replace_extension(".json"); }
+Path normals_file(const Sheet& sheet) { return Path(sheet.output).replace_extension().concat("-normals.png"); }
+
+std::vector<Path> files_of(const Sheet& sheet) {
+    std::vector<Path> files{sheet.output, json_file(sheet)};
+    if (sheet.normals) files.push_back(normals_file(sheet));
+    return files;
+}
+
+void check_files(const Sheet& sheet, std::span<const Stage> stages, const std::string& json) {
+    std::vector<Path> inputs;
+    for (const Stage& stage : stages) std::ranges::copy(stage.files(), std::back_inserter(inputs));
+    if (const Path* palette = std::get_if<Path>(&sheet.palette)) inputs.push_back(*palette);
+    const OverwriteRule rule(inputs);
+    rule.check_named(sheet.output);
+    rule.check_unnamed(json_file(sheet), json);
+    if (sheet.normals) rule.check_unnamed(normals_file(sheet));
+    for (const Path& file : files_of(sheet)) {
+        if (std::error_code missing; sheet.veto && std::filesystem::exists(file, missing)) sheet.veto(file);
     }
+}
+
+std::string sealed(const std::string& json) {
+    std::string body = json.substr(0, json.rfind("\n }"));
+    return body + seal_for(".json", checksum_of(as_bytes(body)));
 }
 
 struct Stopped {};
@@ -167,24 +197,11 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     std::vector<Stage> stages;
     for (const std::string& clip : sheet.clips.empty() ? std::vector<std::string>{""} : sheet.clips)
         stages.push_back(stage_for(stage, sheet, clip));
-    Path json = Path(sheet.output).replace_extension(".json");
-    Path normals = Path(sheet.output).replace_extension().concat("-normals.png");
     const Path* palette_file = std::get_if<Path>(&sheet.palette);
-    std::vector<Path> outputs{sheet.output, json};
-    if (sheet.normals) outputs.push_back(normals);
-    for (const Path& file : outputs) {
-        for (const Stage& each : stages) each.refuse_if_input(file);
-        if (file != outputs[0]) refuse_if_not_ours(file);
-        if (std::error_code missing; palette_file && std::filesystem::equivalent(*palette_file, file, missing))
-            fail("{}: is an input, and would be lost", file.string());
-    }
     std::vector<ivec3> palette = palette_file ? read_palette(*palette_file) : std::vector<ivec3>();
 
     Subject subject = common_subject(stages);
     Layout layout(sheet, stages);
-    std::vector<Picture> pictures;
-    for (int i = 0; i < (sheet.normals ? 2 : 1); ++i)
-        std::ranges::fill(pictures.emplace_back(layout.size().x, layout.size().y, PixelFormat::Bytes).bytes(), 0);
     size_t count = layout.cells.size();
     auto frame_at = [&](size_t i) {
         View view = layout.cells[i % count].view;
@@ -192,6 +209,12 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
         if (i >= count) view.pass = Pass::Normals;
         return std::pair(stages[layout.cells[i % count].clip].data().frame(view, &subject), view.format);
     };
+    const std::string json = layout.json(pivot_in(frame_at(0).first), normals_file(sheet));
+    check_files(sheet, stages, json);
+
+    std::vector<Picture> pictures{Picture(layout.size().x, layout.size().y, PixelFormat::Bytes)};
+    if (sheet.normals) pictures.emplace_back(layout.size().x, layout.size().y, PixelFormat::Bytes, PixelContent::Data);
+    for (const Picture& picture : pictures) std::ranges::fill(picture.bytes(), 0);
     JobReport report;
     try {
         renderer.dispatcher().run(count * pictures.size(), frame_at, [&](size_t i, const Picture& cell) {
@@ -210,15 +233,14 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     save(pictures[0], sheet.output);
     if (sheet.normals) {
         match_normals(pictures[1], pictures[0]);
-        save(pictures[1], normals);
+        save(pictures[1], normals_file(sheet));
     }
-    Camera camera = frame_at(0).first.data.camera;
-    vec2 origin =
-        camera.centre + vec2(-glm::dot(camera.eye, camera.right), glm::dot(camera.eye, camera.up)) * camera.focal;
-    write_file(json, as_bytes(layout.json(origin / vec2(sheet.cell.width, sheet.cell.height), normals)));
+    write_file(json_file(sheet), as_bytes(sealed(json)));
     report.frames = static_cast<int>(count);
     report.draw_ms = renderer.last_work().draw_ms;
     return report;
 }
+
+bool is_finished(const Sheet& sheet) { return std::ranges::all_of(files_of(sheet), is_finished_file); }
 
 }  // namespace ramptoon

@@ -1,5 +1,7 @@
 #include "frame/stage.h"
 
+#include <ramptoon/output.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -98,28 +100,24 @@ size_t Stage::triangles() const { return data_->triangle_count(); }
 
 double Stage::duration() const { return data_->duration(); }
 
-int Stage::frame_count(double fps) const {
-    double frames = data_->loops() ? std::round(duration() * fps) : std::ceil(duration() * fps - 0.01) + 1;
-    return static_cast<int>(std::clamp(frames, 1.0, 1e9));
-}
+int Stage::frame_count(double fps) const { return data_->frame_count(fps); }
 
 std::vector<Path> Stage::files() const {
     std::vector<Path> files = data_->look().files;
     for (const Role& role : data_->roles()) {
         for (const auto& scene : {role.scene, role.clip_source}) {
-            if (scene) files.insert(files.end(), scene->files.begin(), scene->files.end());
+            if (scene) files.insert(files.end(), scene->inputs.begin(), scene->inputs.end());
+        }
+    }
+    // Also those that a later rule has set aside.
+    for (const ModelRule& rule : data_->look().models) {
+        for (const char* key : {"file", "clip"}) {
+            if (const auto* name = find_value<std::string>(rule.settings, key)) files.emplace_back(*name);
         }
     }
     return files;
 }
 
-void Stage::refuse_if_input(const Path& file) const {
-    std::error_code missing;
-    if (std::filesystem::exists(file, missing) && std::ranges::any_of(files(), [&](const Path& read) {
-            return std::filesystem::equivalent(read, file, missing);
-        })) {
-        fail("{}: is an input, and would be lost", file.string());
-    }
-}
+void Stage::refuse_if_input(const Path& file) const { ramptoon::refuse_if_input(file, files()); }
 
 }  // namespace ramptoon

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "base/fail.h"
+#include "base/file_kinds.h"
 
 namespace ramptoon {
 namespace {
@@ -44,12 +45,14 @@ void decode_png(ByteSpan file, const Allocate& allocate) {
     check(spng_decode_image(png.get(), allocate(size), byte_count(size), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
 }
 
-void decode_jpeg(ByteSpan file, const Allocate& allocate) {
+/// Returns what was wrong with it, if the decoder could go on.
+std::string decode_jpeg(ByteSpan file, const Allocate& allocate) {
     std::unique_ptr<void, decltype(&tjDestroy)> jpeg(tjInitDecompress(), tjDestroy);
+    std::string damage;
     auto check = [&](int status) {
-        if (status != 0 && tjGetErrorCode(jpeg.get()) == TJERR_FATAL) {
-            fail("damaged JPEG ({})", tjGetErrorStr2(jpeg.get()));
-        }
+        if (status == 0) return;
+        damage = fmt::format("damaged JPEG ({})", tjGetErrorStr2(jpeg.get()));
+        if (tjGetErrorCode(jpeg.get()) == TJERR_FATAL) fail("{}", damage);
     };
     int width = 0;
     int height = 0;
@@ -59,6 +62,7 @@ void decode_jpeg(ByteSpan file, const Allocate& allocate) {
     if (color_space == TJCS_CMYK || color_space == TJCS_YCCK) fail("a JPEG in CMYK; save it as RGB");
     auto* pixels = reinterpret_cast<uint8_t*>(allocate(checked_size(width, height)));
     check(tjDecompress2(jpeg.get(), file.data(), file.size(), pixels, width, 0, height, TJPF_RGBA, TJFLAG_LIMITSCANS));
+    return damage;
 }
 
 void decode_webp(ByteSpan file, const Allocate& allocate) {
@@ -97,12 +101,16 @@ FloatImage decode_exr(ByteSpan file, size_t most_pixels) try {
 
 }  // namespace
 
-void decode_image(ByteSpan file, const Allocate& allocate) {
+void decode_image(ByteSpan file, const Allocate& allocate, std::string* damage) {
     std::string_view start = as_text(file);
+    refuse_wrong_kind(file, FileUse::Image);
     if (start.starts_with("\x89PNG")) return decode_png(file, allocate);
-    if (start.starts_with("\xff\xd8")) return decode_jpeg(file, allocate);
     if (start.starts_with("RIFF")) return decode_webp(file, allocate);
-    fail("not a PNG, JPEG or WebP image");
+    if (!start.starts_with("\xff\xd8")) fail("not a PNG, JPEG or WebP image; save it as one of those");
+    std::string found = decode_jpeg(file, allocate);
+    if (damage) *damage = found;
+    // Some programs pad a JPEG, which costs no pixel.
+    if (!damage && !found.empty() && found.find("extraneous") == std::string::npos) fail("{}", found);
 }
 
 size_t pixel_count(ByteSpan file) {

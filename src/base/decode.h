@@ -8,7 +8,8 @@
 namespace ramptoon {
 
 /// Decodes a PNG, JPEG or WebP to 8-bit RGBA rows, in the memory that `allocate` gives for the image's size.
-void decode_image(ByteSpan file, const std::function<uint32_t*(ivec2)>& allocate);
+/// A JPEG that is cut short or corrupt in part is an error, unless there is a `damage` to say so in.
+void decode_image(ByteSpan file, const std::function<uint32_t*(ivec2)>& allocate, std::string* damage = nullptr);
 
 /// From its header alone; 0 if that is damaged. Throws if a side is past the limit.
 size_t pixel_count(ByteSpan file);

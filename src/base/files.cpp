@@ -1,12 +1,9 @@
 #include "base/files.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 #include <memory>
-#include <random>
 #include <set>
 
 #include "base/fail.h"
@@ -16,8 +13,6 @@ namespace ramptoon {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string last_error() { return std::generic_category().message(errno); }
 
 std::optional<Path> find_entry(const Path& folder, const Path& name) {
     std::error_code error;
@@ -33,6 +28,8 @@ std::optional<Path> find_entry(const Path& folder, const Path& name) {
 
 }  // namespace
 
+std::string last_error() { return std::generic_category().message(errno); }
+
 Bytes read_file(const Path& path, size_t limit) {
     std::error_code error;
     if (fs::is_directory(path, error)) fail("{}: is a folder, not a file", path.string());
@@ -47,43 +44,15 @@ Bytes read_file(const Path& path, size_t limit) {
     return bytes;
 }
 
-PendingFile::PendingFile(Path path) : path_(std::move(path)) {
+std::string read_part(const Path& path, int64_t offset, size_t count) {
     std::error_code error;
-    target_ = fs::weakly_canonical(fs::absolute(path_, error), error);  // write through a link rather than over it
-    if (!error) fs::create_directories(target_.parent_path(), error);
-    if (error) give_up(error.message());
-    fs::file_status existing = fs::status(target_, error);
-    if (fs::exists(existing) && !fs::is_regular_file(existing)) give_up("not a file");
-    temporary_ = target_.parent_path() / fmt::format(".ramptoon-{:08x}.tmp", std::random_device()());
-    file_.reset(std::fopen(temporary_.c_str(), "wbxe"));
-    if (!file_) give_up(last_error());
-}
-
-PendingFile::~PendingFile() {
-    std::error_code already_gone;
-    fs::remove(temporary_, already_gone);
-}
-
-void PendingFile::give_up(const std::string& reason) const { fail("{}: cannot write it: {}", path_.string(), reason); }
-
-void PendingFile::write(ByteSpan bytes) {
-    if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) give_up(last_error());
-}
-
-void PendingFile::commit() {
-    std::error_code error;
-    fs::file_status existing = fs::status(target_, error);
-    if (fs::exists(existing)) fs::permissions(temporary_, existing.permissions(), error);
-    // Replacing a file with data that has not reached the disk could lose both to a power cut.
-    bool flushed = std::fflush(file_.get()) == 0 && (!fs::exists(existing) || fsync(fileno(file_.get())) == 0);
-    if (!flushed || std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0)
-        give_up(last_error());
-}
-
-void write_file(const Path& path, ByteSpan bytes) {
-    PendingFile file(path);
-    file.write(bytes);
-    file.commit();
+    auto size = static_cast<int64_t>(fs::file_size(path, error));
+    if (error) return "";
+    std::ifstream file(path, std::ios::binary);
+    file.seekg(offset < 0 ? std::max<int64_t>(size + offset, 0) : offset);
+    std::string part(count, '\0');
+    part.resize(file.read(part.data(), std::ssize(part)).gcount());
+    return part;
 }
 
 std::optional<Path> find_file(const Path& folder, std::string_view name) {

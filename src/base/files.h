@@ -25,32 +25,14 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-/// A hidden file beside `path`, which takes its place on `commit` and is otherwise removed. Makes the folder.
-class PendingFile {
-public:
-    explicit PendingFile(Path path);
-    PendingFile(const PendingFile&) = delete;
-    PendingFile& operator=(const PendingFile&) = delete;
-    ~PendingFile();
-
-    [[nodiscard]] const Path& temporary() const { return temporary_; }
-    void write(ByteSpan bytes);
-    void commit();
-
-private:
-    [[noreturn]] void give_up(const std::string& reason) const;
-
-    Path path_;
-    Path target_;
-    Path temporary_;
-    File file_;
-};
-
 /// Reads a regular file. The error names the file.
 Bytes read_file(const Path& path, size_t limit = limits::FILE_BYTES);
 
-/// Afterwards `path` holds either what it held or all of `bytes`.
-void write_file(const Path& path, ByteSpan bytes);
+/// Up to `count` bytes from `offset`, or if that is negative from so far before the end. Empty if it cannot be read.
+std::string read_part(const Path& path, int64_t offset, size_t count);
+
+/// Why the last call to the system failed.
+std::string last_error();
 
 /// Finds `name` from `folder` as Windows would: either slash, any letter case. An exact match wins.
 std::optional<Path> find_file(const Path& folder, std::string_view name);

@@ -22,6 +22,8 @@ struct MipChain {
     Buffer<uint32_t> words;
     /// Least and greatest alpha in each block of texels; empty if the image is opaque.
     std::vector<std::array<uint8_t, 2>> alpha_blocks;
+    /// What is wrong with the file, if only part of it could be decoded.
+    std::string damage;
 
     /// Bounds the alpha that a bilinear lookup can give in a UV rectangle, under any wrap mode.
     [[nodiscard]] vec2 alpha_range(vec2 low, vec2 high) const;

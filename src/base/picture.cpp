@@ -4,7 +4,7 @@
 
 namespace ramptoon {
 
-Picture::Picture(int width, int height, PixelFormat format)
-    : width_(width), height_(height), format_(format), pixels_(allocate_large(pixel_bytes() * width * height)) {}
+Picture::Picture(int width, int height, PixelFormat format, PixelContent content)
+    : width_(width), height_(height), format_(format), content_(content), pixels_(allocate_large(pixel_bytes() * width * height)) {}
 
 }  // namespace ramptoon

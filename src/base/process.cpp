@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -18,6 +19,13 @@ Bytes contents_of(std::FILE* file) {
     Bytes bytes(std::max<off_t>(lseek(fileno(file), 0, SEEK_END), 0));
     bytes.resize(std::max<ssize_t>(pread(fileno(file), bytes.data(), bytes.size(), 0), 0));
     return bytes;
+}
+
+std::string ending_of(int status) {
+    if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+    int number = WTERMSIG(status);
+    return fmt::format("was ended by signal {} ({}){}", number, strsignal(number),
+                       number == SIGKILL ? ", as happens when memory runs out" : "");
 }
 
 }  // namespace
@@ -75,7 +83,8 @@ Process::Result Process::finish() {
     int status = -1;
     while (id_ > 0 && waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
     id_ = 0;
-    return {status == 0, contents_of(output_.get()), trimmed(as_text(contents_of(errors_.get())).substr(0, 1000))};
+    std::string errors = trimmed(as_text(contents_of(errors_.get())).substr(0, 1000));
+    return {status == 0, contents_of(output_.get()), replace_all(errors, "\n", "; "), ending_of(status)};
 }
 
 }  // namespace ramptoon

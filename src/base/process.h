@@ -13,6 +13,7 @@ public:
         bool succeeded;
         Bytes output;
         std::string errors;
+        std::string ending;  // how it failed, as in "exited with status 1"
     };
 
     explicit Process(const std::vector<std::string>& command);

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <bit>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -22,6 +23,11 @@ size_t edit_distance(std::string_view a, std::string_view b) {
         }
     }
     return row.back();
+}
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string as_json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -80,9 +86,24 @@ std::string suggestion(std::string_view typed, std::span<const std::string> cand
     return nearest == candidates.end() ? "" : fmt::format("; did you mean \"{}\"?", *nearest);
 }
 
-std::string in_quotes(std::string_view text) {
-    std::string json = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    return replace_all(json, "\x7f", "\\u007f");  // JSON allows a bare DEL; TOML does not
+std::string in_quotes(std::string_view text) { return printable(as_json_string(text)); }
+
+std::string printable(std::string_view text) {
+    // Those of ASCII and Latin-1, and the marks that turn text round.
+    auto is_control = [](uint32_t code) {
+        return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+               (code >= 0x2066 && code <= 0x2069);
+    };
+    const std::string valid = nlohmann::json::parse(as_json_string(text));
+    std::string shown;
+    for (size_t at = 0, length = 0; at < valid.size(); at += length) {
+        auto lead = static_cast<uint8_t>(valid[at]);
+        length = std::max(std::countl_one(lead), 1);
+        uint32_t code = lead & (length == 1 ? 0x7f : 0x7f >> length);
+        for (size_t i = 1; i < length; ++i) code = code << 6 | (valid[at + i] & 0x3f);
+        shown += is_control(code) ? fmt::format("\\u{:04x}", code) : valid.substr(at, length);
+    }
+    return shown;
 }
 
 }  // namespace ramptoon

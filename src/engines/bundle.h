@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/fail.h"
-#include "base/files.h"
+#include "export/overwriting.h"
 
 namespace ramptoon {
 
@@ -14,8 +14,8 @@ struct Bundle {
     Warnings losses;
 };
 
-/// Writes nothing unless every file is new or is as an export left it, which a hidden list in the folder records.
-void write_bundle(const Bundle& bundle, const Path& folder);
+/// Writes nothing unless the rule allows every file.
+void write_bundle(const Bundle& bundle, const Path& folder, const OverwriteRule& rule);
 
 /// A name that is safe as a file's and in any language: a number to keep it apart, and its ASCII letters and digits.
 std::string safe_name(size_t number, std::string_view name);

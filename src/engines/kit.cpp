@@ -117,8 +117,10 @@ void add_common_files(const Kit& kit, Bundle& bundle) {
             const Map* map = is_map(parameter.kind) ? kit.map_of(coat, parameter) : nullptr;
             if (!map || map->image == NONE || bundle.files.contains(texture_file(map->image))) continue;
             // As plain RGBA, since Godot 3 does not decode a grey image from sRGB.
-            const MipChain& mips = *kit.frame.palette.textures[map->image].mips;
-            Picture picture(mips.size.x, mips.size.y, PixelFormat::Bytes);
+            const TextureUse& texture = kit.frame.palette.textures[map->image];
+            const MipChain& mips = *texture.mips;
+            Picture picture(mips.size.x, mips.size.y, PixelFormat::Bytes,
+                            texture.is_color ? PixelContent::Color : PixelContent::Data);
             std::memcpy(picture.bytes().data(), &mips.words[mips.words[0]], picture.bytes().size());
             bundle.files[texture_file(map->image)] = as_text(encode_png(picture));
         }

@@ -18,7 +18,7 @@ Gltf rgba(vec3 color, float alpha) { return {color.r, color.g, color.b, alpha}; 
 /// MToon has no tint from the base, but mixing in the shaded colour does much the same.
 float line_lighting(const Material& material) { return std::max(material.outline_lighting, material.outline_tint); }
 
-void write_modern(const Material& material, const MToonFit& fit, bool own_shade_texture, Gltf& json) {
+void write_modern(const Material& material, const MToonFit& fit, bool own_shade_texture, float authored_strength, Gltf& json) {
     Gltf& surface = json["pbrMetallicRoughness"];
     Gltf& mtoon = json["extensions"]["VRMC_materials_mtoon"];
     surface["baseColorFactor"] = rgba(fit.base, material.opacity);
@@ -38,11 +38,12 @@ void write_modern(const Material& material, const MToonFit& fit, bool own_shade_
                       {"outlineWidthFactor", fit.line_metres},
                       {"outlineColorFactor", rgb(glm::min(material.outline_color, 1.0f))},
                       {"outlineLightingMixFactor", line_lighting(material)}});
-    float strength = std::max({material.emission.r, material.emission.g, material.emission.b, 1.0f});
+    // Expressions' colours are multiplied by it too, so it stays as it was unless the look needs more.
+    float strength = std::max({material.emission.r, material.emission.g, material.emission.b, authored_strength > 0 ? authored_strength : 1});
     json["emissiveFactor"] = rgb(material.emission / strength);
     json["extensions"].erase("VRMC_materials_hdr_emissiveMultiplier");
     json["extensions"].erase("KHR_materials_emissive_strength");
-    if (strength > 1) json["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength;
+    if (strength != 1) json["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength;
 }
 
 /// The properties by which Unity draws a material that was not MToon.
@@ -122,7 +123,7 @@ void fit_material(const Kit& kit, const Coat& coat, Gltf& gltf, Warnings& losses
     if (!gltf["extensions"].contains("VRMC_vrm"))
         return write_legacy(material, fit, own_shade_texture, json,
                             gltf["extensions"]["VRM"]["materialProperties"][material.number]);
-    write_modern(material, fit, own_shade_texture, json);
+    write_modern(material, fit, own_shade_texture, authored.emission_strength, json);
     Gltf& used = gltf["extensionsUsed"];
     for (const auto& extension : json["extensions"].items()) {
         if (std::find(used.begin(), used.end(), extension.key()) == used.end()) used.push_back(extension.key());

@@ -6,14 +6,20 @@
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 
+#include <map>
+
 namespace ramptoon {
 namespace {
 
-std::vector<std::string> channels_of(Pass pass) {
-    if (pass == Pass::Depth) return {"Z"};
-    if (pass == Pass::ShadowMask) return {"Y"};
-    if (pass == Pass::Id) return {"material", "model", "part"};
-    return {"R", "G", "B"};
+/// Each channel's name, and which of a pixel's floats it holds.
+std::map<std::string, size_t> channels_of(Pass pass, bool is_main) {
+    if (is_main) return {{"R", 0}, {"G", 1}, {"B", 2}, {"A", 3}};
+    if (pass == Pass::Depth) return {{"Z", 0}};
+    if (pass == Pass::ShadowMask) return {{"Y", 0}};
+    std::map<std::string, size_t> channels{{"R", 0}, {"G", 1}, {"B", 2}};
+    // Blender takes only channels of one letter, and scripts know these by name.
+    if (pass == Pass::Id) channels.insert({{"material", 0}, {"model", 1}, {"part", 2}});
+    return channels;
 }
 
 }  // namespace
@@ -25,12 +31,12 @@ Bytes encode_exr(std::span<const Layer> layers) {
     Imf::FrameBuffer slices;
     for (const Layer& layer : layers) {
         bool is_main = &layer == layers.data();
-        auto* first = reinterpret_cast<char*>(layer.picture.floats().data());
-        for (std::string name : is_main ? std::vector<std::string>{"R", "G", "B", "A"} : channels_of(layer.pass)) {
-            if (!is_main) name.insert(0, std::string(PASS_NAMES.at(static_cast<size_t>(layer.pass))) + ".");
-            header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-            slices.insert(name, Imf::Slice(Imf::FLOAT, first, main.pixel_bytes(), main.pixel_bytes() * main.width()));
-            first += sizeof(float);
+        std::string prefix = is_main ? "" : std::string(PASS_NAMES.at(static_cast<size_t>(layer.pass))) + ".";
+        for (const auto& [name, place] : channels_of(layer.pass, is_main)) {
+            auto* first = reinterpret_cast<char*>(&layer.picture.floats()[place]);
+            header.channels().insert(prefix + name, Imf::Channel(Imf::FLOAT));
+            slices.insert(prefix + name,
+                          Imf::Slice(Imf::FLOAT, first, main.pixel_bytes(), main.pixel_bytes() * main.width()));
         }
     }
     Imf::StdOSStream stream;

@@ -89,7 +89,7 @@ Picture bake_face_map(const std::vector<Path>& masks, std::vector<float> angles)
         }
         lit = std::move(next);
     }
-    Picture map(size.x, size.y, PixelFormat::Bytes);
+    Picture map(size.x, size.y, PixelFormat::Bytes, PixelContent::Data);
     for (size_t i = 0; i < dark_from.size(); ++i) {
         std::fill_n(&map.bytes()[4 * i], 3, static_cast<uint8_t>(std::lround(dark_from[i] / 180 * 255)));
         map.bytes()[4 * i + 3] = 255;

@@ -2,7 +2,6 @@
 // around ISA-L's deflate, which is several times faster than zlib's and lets strips be compressed in parallel.
 #include "export/png.h"
 
-#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
@@ -12,26 +11,22 @@
 
 #include "base/fail.h"
 #include "base/parallel.h"
+#include "base/seal.h"
 
 namespace ramptoon {
 namespace {
 
 constexpr size_t STRIP_BYTES = size_t{1} << 18;
 
-void append_word(Bytes& bytes, uint32_t word) {
-    for (int shift = 24; shift >= 0; shift -= 8) bytes.push_back(word >> shift);
-}
+const std::string PNG_SIGNATURE = "\x89PNG\r\n\x1a\n";
+const std::string ZLIB_HEADER = "\x78\x01";
 
-void append_chunk(Bytes& file, std::string_view type, ByteSpan data) {
-    append_word(file, data.size());
-    size_t start = file.size();
-    file.insert(file.end(), type.begin(), type.end());
-    file.insert(file.end(), data.begin(), data.end());
-    append_word(file, crc32_gzip_refl(0, &file[start], file.size() - start));
-}
+std::string software_chunk() { return png_chunk("tEXt", std::string("Software") + '\0' + "ramptoon"); }
+
+size_t rows_in_strip(size_t width) { return std::max<size_t>(STRIP_BYTES / (4 * std::max<size_t>(width, 1)), 1); }
 
 struct Strip {
-    Bytes deflated;
+    std::string deflated;
     uint32_t checksum = 0;
     size_t length = 0;
 };
@@ -67,34 +62,46 @@ Strip compress_rows(const Picture& picture, size_t first, size_t end) {
     stream->next_out = deflated.data();
     stream->avail_out = deflated.size();
     if (isal_deflate_stateless(stream.get()) != COMP_OK) fail("could not compress the picture");
-    return {Bytes(deflated.begin(), deflated.begin() + stream->total_out),
+    return {std::string(as_text(deflated).substr(0, stream->total_out)),
             isal_adler32(1, filtered.data(), filtered.size()), filtered.size()};
 }
 
 }  // namespace
 
 Bytes encode_png(const Picture& picture) {
-    size_t rows = STRIP_BYTES / (size_t{4} * picture.width());
+    size_t rows = rows_in_strip(picture.width());
     std::vector<Strip> strips((picture.height() + rows - 1) / rows);
     parallel_ranges(picture.height(), rows,
                     [&](size_t first, size_t end) { strips[first / rows] = compress_rows(picture, first, end); });
 
-    Bytes header;
-    append_word(header, picture.width());
-    append_word(header, picture.height());
-    header.insert(header.end(), {8, 6, 0, 0, 0});  // 8-bit RGBA, not interlaced
-    Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
-    append_chunk(file, "IHDR", header);
-    append_chunk(file, "tEXt", as_bytes(std::string("Software") + '\0' + "ramptoon"));
+    Bytes file;
+    auto append = [&](const std::string& bytes) { file.insert(file.end(), as_bytes(bytes).begin(), as_bytes(bytes).end()); };
+    const std::string rgba8{8, 6, 0, 0, 0};  // and not interlaced
+    append(PNG_SIGNATURE + png_chunk("IHDR", big_endian(picture.width()) + big_endian(picture.height()) + rgba8));
+    append(software_chunk());
+    if (picture.content() == PixelContent::Color) append(png_chunk("sRGB", {"\0", 1}));
 
     uLong checksum = 1;
     for (const Strip& strip : strips)
         checksum = adler32_combine(checksum, strip.checksum, static_cast<z_off_t>(strip.length));
-    strips.front().deflated.insert(strips.front().deflated.begin(), {0x78, 0x01});
-    append_word(strips.back().deflated, checksum);
-    for (const Strip& strip : strips) append_chunk(file, "IDAT", strip.deflated);
-    append_chunk(file, "IEND", {});
+    strips.front().deflated.insert(0, ZLIB_HEADER);
+    strips.back().deflated += big_endian(checksum);
+    for (const Strip& strip : strips) append(png_chunk("IDAT", strip.deflated));
+    append(seal_for(".png", checksum_of(file)));
     return file;
+}
+
+bool is_unsealed_png_of_ours(std::string_view file) {
+    constexpr size_t WIDTH_AT = 16, HEIGHT_AT = 20, HEADER_END = 33, CHUNK_FRAME = 12;
+    if (file.size() < HEADER_END || !file.substr(HEADER_END).starts_with(software_chunk())) return false;
+    std::string_view rest = file.substr(HEADER_END + software_chunk().size());
+    size_t rows = rows_in_strip(from_big_endian(file.substr(WIDTH_AT)));
+    for (size_t row = 0; row < from_big_endian(file.substr(HEIGHT_AT)); row += rows) {
+        std::string_view strip = rest.substr(std::min<size_t>(8, rest.size()), from_big_endian(rest));
+        if (!rest.starts_with(png_chunk("IDAT", strip)) || (row == 0 && !strip.starts_with(ZLIB_HEADER))) return false;
+        rest.remove_prefix(strip.size() + CHUNK_FRAME);
+    }
+    return rest == png_chunk("IEND", "");
 }
 
 }  // namespace ramptoon

@@ -2,6 +2,7 @@
 #include <webp/encode.h>
 
 #include "base/fail.h"
+#include "base/pending_file.h"
 #include "export/exr.h"
 #include "export/png.h"
 #include "export/video.h"

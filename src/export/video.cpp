@@ -2,11 +2,16 @@
 
 #include <ramptoon/job.h>
 
+#include <algorithm>
 #include <map>
+#include <variant>
 
 #include "base/fail.h"
 #include "base/math.h"
+#include "base/seal.h"
 #include "base/text.h"
+#include "export/finished.h"
+#include "export/overwriting.h"
 
 namespace ramptoon {
 namespace {
@@ -23,19 +28,33 @@ const std::map<std::string, std::string> VIDEO_OPTIONS{
      "-vf scale=out_color_matrix=bt709 -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -pix_fmt yuva420p -f "
      "webm " +
          COLOR},
-    // Players stretch a GIF's frames if they are shorter than a fiftieth of a second.
-    {".gif",
-     "-vf fps='min(source_fps,50)',split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none -gifflags -offsetting -f "
-     "gif"}};
+    {".gif", "-lavfi paletteuse=dither=none -gifflags -offsetting -f gif"}};
 
-Process start_ffmpeg(const Path& file, const Path& temporary, int width, int height, double fps) {
-    std::vector<std::string> command =
-        split(fmt::format("ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0 {}", width,
-                          height, fps, VIDEO_OPTIONS.at(extension_of(file))),
-              ' ');
-    command.push_back("file:" + temporary.string());
-    return concerning(file.string() + ": video needs the program ffmpeg (on Debian: apt install ffmpeg)",
-                      [&] { return Process(command); });
+/// The words of each piece of text, and each path as one word that ffmpeg cannot take for anything else.
+std::vector<std::string> words_of(std::initializer_list<std::variant<std::string, const PendingFile*>> pieces) {
+    std::vector<std::string> words;
+    for (const auto& piece : pieces) {
+        if (const auto* text = std::get_if<std::string>(&piece)) {
+            std::ranges::copy(split(*text, ' '), std::back_inserter(words));
+        } else {
+            words.push_back("file:" + std::get<const PendingFile*>(piece)->temporary().string());
+        }
+    }
+    return words;
+}
+
+/// The first of NAME, NAME.partial, NAME.partial-2 and so on whose loss would cost nothing.
+Path place_for_partial(const Path& target) {
+    if (!is_finished_file(target)) return target;
+    for (int number = 1;; ++number) {
+        std::string suffix = number == 1 ? ".partial" : fmt::format(".partial-{}", number);
+        Path file = Path(target).replace_extension(suffix + target.extension().string());
+        try {
+            OverwriteRule({}).check_unnamed(file);
+            return file;
+        } catch (const Error&) {  // it is somebody's, so try the next
+        }
+    }
 }
 
 }  // namespace
@@ -57,18 +76,66 @@ Bytes flattened(const Picture& picture) {
 }
 
 VideoWriter::VideoWriter(const Path& file, int width, int height, double fps)
-    : file_(file), pending_(file), ffmpeg_(start_ffmpeg(file, pending_.temporary(), width, height, fps)) {}
+    : file_(file),
+      pending_(file),
+      spool_(extension_of(file) == ".gif" ? std::make_unique<GifSpool>(file) : nullptr),
+      ffmpeg_(start(encoding(width, height, fps))) {}
+
+std::vector<std::string> VideoWriter::encoding(int width, int height, double fps) const {
+    std::string input = fmt::format("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", width, height, fps);
+    if (!spool_) return words_of({input, VIDEO_OPTIONS.at(extension_of(file_)), &pending_});
+    // Players stretch a GIF's frames if they are shorter than a fiftieth of a second.
+    return words_of({input, "-lavfi fps='min(source_fps,50)',split[frames][all];[all]palettegen[palette]",
+                     "-map [frames] -c:v qtrle -f nut", &spool_->frames, "-map [palette] -c:v png -f image2pipe",
+                     &spool_->palette});
+}
+
+Process VideoWriter::start(const std::vector<std::string>& arguments) const {
+    std::vector<std::string> command{"ffmpeg", "-v", "error", "-nostdin", "-y"};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return concerning(file_.string() + ": video needs the program ffmpeg (on Debian: apt install ffmpeg)",
+                      [&] { return Process(command); });
+}
+
+void VideoWriter::report(const Process::Result& result) const {
+    fail("{}: ffmpeg {}{}{}", file_.string(), result.succeeded ? "did not finish it" : result.ending,
+         result.errors.empty() ? "" : ": ", result.errors);
+}
+
+void VideoWriter::wait_for(Process& ffmpeg) const {
+    Process::Result result = ffmpeg.finish();
+    // It reports a full disk, and then exits as if all were well.
+    if (!result.succeeded || !result.errors.empty()) report(result);
+}
 
 void VideoWriter::add(const Picture& picture) {
     bool sent = extension_of(file_) == ".mp4" ? ffmpeg_.send(flattened(picture)) : ffmpeg_.send(picture.bytes());
-    if (!sent) fail("{}: ffmpeg stopped: {}", file_.string(), ffmpeg_.finish().errors);
+    if (!sent) report(ffmpeg_.finish());
+}
+
+void VideoWriter::close() {
+    wait_for(ffmpeg_);
+    if (spool_) {
+        Process second_pass = start(words_of({"-f nut -i", &spool_->frames, "-f png_pipe -i", &spool_->palette,
+                                              VIDEO_OPTIONS.at(".gif"), &pending_}));
+        wait_for(second_pass);
+    }
+    if (std::filesystem::is_empty(pending_.temporary())) fail("{}: ffmpeg wrote nothing", file_.string());
 }
 
 void VideoWriter::finish() {
-    Process::Result result = ffmpeg_.finish();
-    // It reports a full disk, and then exits as if all were well.
-    if (!result.succeeded || !result.errors.empty()) fail("{}: ffmpeg failed: {}", file_.string(), result.errors);
+    close();
     pending_.commit();
+}
+
+Path VideoWriter::finish_early() {
+    close();
+    size_t body = std::filesystem::file_size(pending_.temporary()) - (spool_ ? 1 : 0);
+    std::filesystem::resize_file(pending_.temporary(), body);
+    pending_.write(as_bytes(seal_for(extension_of(file_), checksum_of_file(pending_.temporary(), body))));
+    Path place = place_for_partial(pending_.target());
+    pending_.commit_as(place);
+    return place == pending_.target() ? file_ : std::filesystem::proximate(place);
 }
 
 }  // namespace ramptoon

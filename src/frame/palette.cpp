@@ -68,6 +68,10 @@ public:
                 warnings.push_back(fmt::format("texture \"{}\" is left out: {}", uses[i].first->name(), errors[i]));
                 continue;
             }
+            if (!decoded[i]->damage.empty()) {
+                warnings.push_back(fmt::format("texture \"{}\" may be grey or wrong in part: {}", uses[i].first->name(),
+                                               decoded[i]->damage));
+            }
             texture_numbers_[uses[i]] = static_cast<int>(textures_.size());
             textures_.push_back({decoded[i], uses[i].second});
         }

@@ -60,6 +60,7 @@ StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> lo
         poses_.push_back(std::move(moment.pose));
         expressions_.push_back(std::move(moment.expressions));
         duration_ = std::max(duration_, actor.performance->duration());
+        std::ranges::copy(actor.performance->warnings(), std::back_inserter(warnings_));
     }
     LookData at_start = at_time(*look_, 0);
     draws_ = list_draws(*actors_, at_start, expressions_, warnings_);
@@ -85,6 +86,11 @@ StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> lo
 bool StageData::loops() const {
     auto fits = [&](const Actor& actor) { return actor.performance->duration() == 0 || actor.performance->loops(); };
     return last_key_time(*look_) == 0 && std::ranges::all_of(*actors_, fits);
+}
+
+int StageData::frame_count(double fps) const {
+    double frames = loops() ? std::round(duration_ * fps) : std::ceil(duration_ * fps - 0.01) + 1;
+    return static_cast<int>(std::clamp(frames, 1.0, 1e9));
 }
 
 Subject StageData::find_subject() const {

@@ -25,6 +25,7 @@ public:
     [[nodiscard]] size_t triangle_count() const { return triangles_->size(); }
     [[nodiscard]] double duration() const { return duration_; }
     [[nodiscard]] bool loops() const;
+    [[nodiscard]] int frame_count(double fps) const;
 
 private:
     [[nodiscard]] Subject find_subject() const;

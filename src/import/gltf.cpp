@@ -10,32 +10,6 @@
 namespace ramptoon {
 namespace {
 
-void check_extensions(const GltfFile& file) {
-    static const std::set<std::string> SUPPORTED{"EXT_mesh_gpu_instancing",
-                                                 "EXT_meshopt_compression",
-                                                 "EXT_texture_webp",
-                                                 "KHR_draco_mesh_compression",
-                                                 "KHR_lights_punctual",
-                                                 "KHR_materials_emissive_strength",
-                                                 "KHR_materials_pbrSpecularGlossiness",
-                                                 "KHR_materials_unlit",
-                                                 "KHR_mesh_quantization",
-                                                 "KHR_texture_transform",
-                                                 "VRM",
-                                                 "VRMC_materials_hdr_emissiveMultiplier",
-                                                 "VRMC_materials_mtoon",
-                                                 "VRMC_node_constraint",
-                                                 "VRMC_springBone",
-                                                 "VRMC_springBone_extended_collider",
-                                                 "VRMC_vrm",
-                                                 "VRMC_vrm_animation"};
-    std::vector<std::string> lacking;
-    for (const Json& name : file["extensionsRequired"].items()) {
-        if (!SUPPORTED.contains(name.text())) lacking.push_back(name.text());
-    }
-    if (!lacking.empty()) fail("it requires {}, which ramptoon does not support", join(lacking));
-}
-
 quat rotation_from(vec4 xyzw) { return glm::normalize(quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z)); }
 
 Transform read_transform(const Json& node) {
@@ -134,11 +108,15 @@ void check_size(const Scene& scene) {
 /// Shows the default scene, or every node if the file has no scenes.
 void choose_nodes(const GltfFile& file, Scene& scene) {
     std::set<int> roots;
+    std::set<int> hidden;
     Json chosen = file["scene"] ? file["scene"].in(file["scenes"]) : file["scenes"].at(0);
     for (const Json& root : chosen["nodes"].items()) roots.insert(root.index(scene.nodes.size()));
     for (int index : scene.order) {
         Node& node = scene.nodes[index];
         node.shown = !chosen || roots.contains(index) || (node.parent != NONE && scene.nodes[node.parent].shown);
+        if (!file["nodes"].at(index).extension("KHR_node_visibility")["visible"].flag(true)) hidden.insert(index);
+        if (hidden.contains(node.parent)) hidden.insert(index);
+        node.shown = node.shown && !hidden.contains(index);
     }
     // By Godot's convention these are shapes for physics, which stand in front of the real ones.
     for (Node& node : scene.nodes) node.shown = node.shown && !node.name.ends_with("colonly");

@@ -7,6 +7,13 @@ namespace ramptoon {
 
 Scene read_gltf(Bytes file, const Path& folder);
 
+/// Extensions for kinds of image that ramptoon cannot decode, and what people call those.
+inline const std::map<std::string, std::string> OTHER_IMAGE_FORMATS{
+    {"KHR_texture_basisu", "KTX2"}, {"EXT_texture_avif", "AVIF"}, {"MSFT_texture_dds", "DDS"}};
+
+/// Throws if the file requires an extension without which the picture would be wrong.
+void check_extensions(const GltfFile& file);
+
 /// Needs the scene's materials, the last of which is the default.
 Mesh read_mesh(GltfFile& file, const Json& mesh, Scene& scene);
 

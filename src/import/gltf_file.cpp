@@ -5,8 +5,10 @@
 
 #include <charconv>
 #include <cstring>
+#include <set>
 
 #include "base/decode.h"
+#include "base/file_kinds.h"
 #include "base/text.h"
 
 namespace ramptoon {
@@ -105,8 +107,10 @@ GltfFile::GltfFile(Bytes file, Path folder, Scene& scene)
     : file_(std::move(file)), folder_(std::move(folder)), scene_(scene) {
     Chunks chunks = as_text(file_).starts_with("glTF") ? split_glb(file_) : Chunks{file_, {}};
     if (chunks.json.empty()) fail("the file is empty");
-    if (as_text(chunks.json).substr(0, 256).find('{') == std::string_view::npos)
-        fail("not a glTF, GLB, VRM, FBX or OBJ file");
+    std::string_view start = as_text(chunks.json).substr(0, 256);
+    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) fail("this is UTF-16 text; save it as UTF-8");
+    if (!trimmed(start.substr(start.starts_with("\xef\xbb\xbf") ? 3 : 0)).starts_with('{'))
+        fail("not a glTF, GLB, VRM, FBX or OBJ file; export the model as one of those");
     binary_chunk_ = chunks.binary;
     root_ = Json::parse(as_text(chunks.json));
     if (!root_["asset"]) fail("not a glTF file: it has no \"asset\"");
@@ -114,6 +118,15 @@ GltfFile::GltfFile(Bytes file, Path folder, Scene& scene)
     if (!version.starts_with('2')) fail("glTF version \"{}\" is not supported, only 2", version);
     if (std::string least = root_["asset"]["minVersion"].text("2.0"); least != "2.0")
         fail("it needs glTF {}, and ramptoon reads 2.0", in_quotes(least));
+    for (const char* list : {"buffers", "images"}) {
+        for (const Json& item : root_[list].items()) note_input(item["uri"].display());
+    }
+}
+
+void GltfFile::note_input(const std::string& uri) {
+    if (uri.empty() || uri.starts_with("data:")) return;
+    for (const std::string& name : std::set{percent_decoded(uri), uri})
+        scene_.inputs.push_back(folder_ / replace_all(name.substr(name.starts_with("file://") ? 7 : 0), "\\", "/"));
 }
 
 void GltfFile::spend(size_t bytes) {
@@ -147,6 +160,7 @@ ByteSpan GltfFile::buffer(const Json& index) {
     ByteSpan bytes = buffer["uri"] ? ByteSpan(buffers_[number]) : binary_chunk_.value_or(ByteSpan());
     size_t length = buffer["byteLength"].amount(bytes.size(), limits::FILE_BYTES);
     if (bytes.size() < length) {
+        concerning(buffer["uri"].text().substr(0, 80), [&] { refuse_wrong_kind(bytes, FileUse::Other); });
         buffer.reject(fmt::format("({}) is truncated: it has {} of its {} bytes",
                                   buffer["uri"].text("binary chunk").substr(0, 80), bytes.size(), length));
     }
@@ -188,8 +202,9 @@ std::shared_ptr<const Image> GltfFile::image(const Json& index) {
         entry->second = std::make_shared<const Image>(name, Bytes(bytes.begin(), bytes.end()));
     } else {
         try {
-            entry->second =
-                std::make_shared<const Image>(name, read_uri(image["uri"], {".png", ".jpg", ".jpeg", ".webp", ""}));
+            // The last few are read only to say what they are.
+            entry->second = std::make_shared<const Image>(
+                name, read_uri(image["uri"], {".png", ".jpg", ".jpeg", ".webp", "", ".ktx2", ".dds", ".avif"}));
         } catch (const Error& error) {
             scene_.warnings.push_back(fmt::format("missing texture: {}", error.what()));
         }

@@ -44,6 +44,7 @@ public:
     void spend(size_t bytes);
 
 private:
+    void note_input(const std::string& uri);
     ByteSpan buffer(const Json& index);
     ByteSpan slice(const Json& view);
     Bytes read_uri(const Json& uri, std::initializer_list<std::string_view> extensions);

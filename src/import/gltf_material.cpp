@@ -25,7 +25,8 @@ MapSource* set_map(GltfFile& file, Settings& settings, const std::string& name, 
     return map;
 }
 
-void read_surface(GltfFile& file, const Json& json, Settings& surface) {
+void read_surface(GltfFile& file, const Json& json, AuthoredMaterial& material) {
+    Settings& surface = material.surface;
     Json glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
     Json metallic = json["pbrMetallicRoughness"];
     vec4 base = (glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"]).vector(vec4(1));
@@ -38,7 +39,8 @@ void read_surface(GltfFile& file, const Json& json, Settings& surface) {
     // A glow whose mask is missing would cover the whole material.
     bool mask_lost = !set_map(file, surface, "emission_texture", json["emissiveTexture"]) &&
                      json["emissiveTexture"]["index"].integer(NONE) >= 0;
-    surface["emission"] = json["emissiveFactor"].vector(vec3(0)) * (mask_lost ? 0 : strength);
+    material.emission_strength = mask_lost ? 0 : strength;
+    surface["emission"] = json["emissiveFactor"].vector(vec3(0)) * material.emission_strength;
 
     std::string mode = json["alphaMode"].text();
     int alpha_mode = mode == "BLEND" ? ALPHA_BLEND : mode == "MASK" ? ALPHA_MASK : ALPHA_OPAQUE;
@@ -113,6 +115,9 @@ MapSource* set_texture(GltfFile& file, Settings& settings, const std::string& na
     Json texture = index.in(file["textures"]);
     Json source = texture.extension("EXT_texture_webp")["source"];
     if (!source) source = texture["source"];
+    for (const auto& [extension, format] : OTHER_IMAGE_FORMATS) {  // so that decoding it can say what it is
+        if (!source) source = texture.extension(extension)["source"];
+    }
     MapSource map{.image = source.integer(NONE) < 0 ? nullptr : file.image(source)};
     if (!map.image) return nullptr;
     Json sampler = texture["sampler"].integer(NONE) < 0 ? Json() : texture["sampler"].in(file["samplers"]);
@@ -135,7 +140,7 @@ AuthoredMaterial read_material(GltfFile& file, size_t index, Warnings& warnings)
     material.name = json["name"].text();
     if (material.name.empty()) material.name = fmt::format("material_{}", index);
     material.unlit = json.extension("KHR_materials_unlit").is_object();
-    read_surface(file, json, material.surface);
+    read_surface(file, json, material);
     if (Json mtoon = json.extension("VRMC_materials_mtoon")) {
         read_mtoon(file, mtoon, material, warnings);
     } else if (Json properties = file.extension("VRM")["materialProperties"].at(index)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/file_kinds.h"
 #include "base/process.h"
 #include "import/gltf.h"
 #include "scene/shapes.h"
@@ -27,7 +28,7 @@ Bytes converted_to_glb(const Path& path, Warnings& warnings) {
     if (result.errors.find("old format version") != std::string::npos)
         fail("FBX files from before 2011 (version 6100) are not supported; export it again as a newer FBX");
     fail("damaged or unsupported: {}",
-         result.errors.empty() ? "the reader crashed on it or ran out of time or memory" : result.errors);
+         result.errors.empty() ? "the reader " + result.ending : result.errors);
 }
 
 }  // namespace
@@ -37,15 +38,19 @@ Scene import_model(const Path& path) {
     if (path == "builtin:ball") return ball_scene();
     Bytes file = read_file(path);
     std::string extension = extension_of(path);
-    bool foreign = extension == ".fbx" || extension == ".obj";
+    bool is_glb = as_text(file).starts_with("glTF");
+    std::string foreign = is_glb ? "" : extension == ".fbx" || is_fbx(file) ? "FBX" : extension == ".obj" ? "OBJ" : "";
     Warnings warnings;
     Scene scene = concerning(path.string(), [&] {
-        return read_gltf(foreign ? converted_to_glb(path, warnings) : std::move(file), path.parent_path());
+        if (!is_glb) refuse_other_model_format(path);
+        refuse_wrong_kind(file, FileUse::Model);
+        return read_gltf(foreign.empty() ? std::move(file) : converted_to_glb(path, warnings), path.parent_path());
     });
     scene.warnings.insert(scene.warnings.end(), warnings.begin(), warnings.end());
-    if (foreign) scene.format = extension == ".fbx" ? "FBX" : "OBJ";
+    if (!foreign.empty()) scene.format = foreign;
     scene.name = path.string();
     scene.files.push_back(path);
+    scene.inputs.insert(scene.inputs.end(), scene.files.begin(), scene.files.end());
     std::set<std::string> seen;
     std::erase_if(scene.warnings, [&](const std::string& warning) { return !seen.insert(warning).second; });
     for (std::string& warning : scene.warnings) warning = fmt::format("{}: {}", scene.name, warning);

@@ -35,7 +35,9 @@ Expression read_expression(const std::string& name, const Json& json, const Scen
         auto parameter = COLOR_PARAMETERS.find(bind["type"].text());
         if (parameter == COLOR_PARAMETERS.end()) continue;
         vec4 target(bind["targetValue"].vector(vec3(0)), bind["targetValue"].at(3).number(1));
-        expression.colors.push_back({bind["material"].index(scene.materials.size()), parameter->second, target});
+        int material = bind["material"].index(scene.materials.size());
+        if (parameter->second == "emission") target *= scene.materials[material].emission_strength;
+        expression.colors.push_back({material, parameter->second, target});
     }
     for (const Json& bind : json["textureTransformBinds"].items()) {
         expression.uvs.push_back({bind["material"].index(scene.materials.size()),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/file_kinds.h"
 #include "base/text.h"
 #include "look/read_values.h"
 
@@ -142,6 +143,7 @@ Document open_look(const std::string& name, const Path& folder, const std::strin
     }
     if (!path) fail("{}cannot find the look file {}", where, in_quotes((folder / name).string()));
     files.push_back(*path);
+    concerning(where + path->string(), [&] { refuse_wrong_kind(as_bytes(read_part(*path, 0, 256)), FileUse::Look); });
     return parse_document(as_text(read_file(*path, limits::LOOK_BYTES)), path->string(), path->parent_path());
 }
 

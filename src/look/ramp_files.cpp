@@ -6,6 +6,7 @@
 
 #include "base/decode.h"
 #include "base/fail.h"
+#include "base/file_kinds.h"
 #include "base/text.h"
 
 namespace ramptoon {
@@ -50,6 +51,7 @@ std::vector<Ramp> read_ramp_file(const Path& file, bool as_data, std::optional<I
     return concerning(file.string(), [&] {
         if (IMAGE_EXTENSIONS.contains(extension))
             return read_rows(bytes, as_data && extension != ".exr", interpolation);
+        refuse_wrong_kind(bytes, FileUse::Other);
         std::string_view text = as_text(bytes);
         if (text.find('\0') != std::string_view::npos) fail("not UTF-8 text; if it is UTF-16, save it as UTF-8");
         if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);

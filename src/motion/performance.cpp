@@ -24,6 +24,27 @@ Settings named_as_in(const Scene& scene, const Settings& expressions) {
     return named;
 }
 
+/// A VRM animation need not have a body, or move the one that it has.
+bool moves_only_the_face(const Scene& source, const Clip& clip) {
+    const Rig& rig = source.rig;
+    return !clip.tracks.empty() && std::ranges::all_of(clip.tracks, [&](const Track& track) {
+        return track.node == rig.gaze_node ||
+               std::ranges::count(rig.expression_nodes, track.node, &std::pair<std::string, int>::second) > 0;
+    });
+}
+
+bool is_driven(const Clip& clip, int node) {
+    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+        return track.node == node && std::ranges::any_of(track.values, [](float value) { return value != 0; });
+    });
+}
+
+/// Whether the model has that expression, and it binds a morph, a colour or a texture.
+bool can_show(const Scene& scene, const std::string& name) {
+    auto found = std::ranges::find(scene.rig.expressions, name, &Expression::name);
+    return found != scene.rig.expressions.end() && found->morphs.size() + found->colors.size() + found->uvs.size() > 0;
+}
+
 vec2 gaze_of(quat rotation) {
     vec3 ahead = rotation * AXIS_Z;
     return glm::degrees(vec2(std::atan2(ahead.x, ahead.z), std::asin(std::clamp(-ahead.y, -1.0f, 1.0f))));
@@ -41,10 +62,10 @@ Performance::Performance(Role role, Character character, Pose stance)
     duration_ = std::max(last_key_time(role_.settings), last_key_time(role_.expressions));
     if (role_.clip_source) {
         clip_ = &find_clip(*role_.clip_source, role_.clip_name);
-        if (role_.clip_source != role_.scene) {
-            retargeter_.emplace(*role_.clip_source, scene, character_);
-        } else {
+        if (role_.clip_source == role_.scene) {
             stance_ = rest_pose(scene, stance_.root);
+        } else if (!moves_only_the_face(*role_.clip_source, *clip_)) {
+            retargeter_.emplace(*role_.clip_source, scene, character_);
         }
         loops_ = clip_->duration > 0 &&
                  (role_.settings.contains("loop") ? settings_.loop != 0 : is_loop(*role_.clip_source, *clip_));
@@ -58,6 +79,28 @@ Performance::Performance(Role role, Character character, Pose stance)
     }
 }
 
+Warnings Performance::warnings() const {
+    const Scene& scene = *role_.scene;
+    Warnings warnings;
+    for (const auto& [name, weight] : role_.expressions) {
+        if (weight != Value(0.0f) && !can_show(scene, name)) {
+            warnings.push_back(fmt::format("{}: the expression {} binds nothing in this model, so it does not show",
+                                           scene.name, in_quotes(name)));
+        }
+    }
+    if (!clip_) return warnings;
+    const Scene& source = *role_.clip_source;
+    std::vector<std::string> lost;
+    for (const auto& [name, node] : source.rig.expression_nodes) {
+        if (is_driven(*clip_, node) && !can_show(scene, name)) lost.push_back(in_quotes(name));
+    }
+    bool can_gaze = scene.rig.gaze.by_bones ? character_.humanoid.node("leftEye") != NONE : can_show(scene, "lookLeft");
+    if (is_driven(*clip_, source.rig.gaze_node) && !can_gaze) lost.emplace_back("the gaze");
+    if (!lost.empty())
+        warnings.push_back(fmt::format("{}: binds nothing to {}, which {} moves", scene.name, join(lost), source.name));
+    return warnings;
+}
+
 Moment Performance::without_springs(double time, std::optional<vec3> camera) const {
     const Scene& scene = *role_.scene;
     auto now = record_of<ModelSettings>(Table::Model, at_time(role_.settings, time));
@@ -69,14 +112,15 @@ Moment Performance::without_springs(double time, std::optional<vec3> camera) con
     if (clip_) {
         double clip_time = time * settings_.clip_speed + settings_.clip_start;
         if (loops_) clip_time -= clip_->duration * std::floor(clip_time / clip_->duration);
-        Pose played = retargeter_ ? retargeter_->source_rest() : Pose();
-        play(*clip_, static_cast<float>(clip_time), retargeter_ ? played : pose);
-        if (retargeter_) {
+        bool is_own = role_.clip_source == role_.scene;
+        Pose played = retargeter_ ? retargeter_->source_rest() : is_own ? Pose() : rest_pose(*role_.clip_source, mat4(1));
+        play(*clip_, static_cast<float>(clip_time), is_own ? pose : played);
+        if (!is_own) {
             const Rig& source = role_.clip_source->rig;
             for (const auto& [name, node] : source.expression_nodes) weights[name] = played.local[node].translation.x;
             if (source.gaze_node != NONE) gaze = gaze_of(played.local[source.gaze_node].rotation);
-            retargeter_->apply(std::move(played), pose);
         }
+        if (retargeter_) retargeter_->apply(std::move(played), pose);
     }
     for (const auto& [name, weight] : at_time(role_.expressions, time)) weights[name] = std::get<float>(weight);
 

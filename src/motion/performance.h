@@ -42,6 +42,9 @@ public:
     /// Whether one moment may differ from another.
     [[nodiscard]] bool moves() const { return duration_ > 0 || watches_camera(); }
 
+    /// Of expressions and gaze that are asked for and can change nothing.
+    [[nodiscard]] Warnings warnings() const;
+
 private:
     [[nodiscard]] Moment without_springs(double time, std::optional<vec3> camera) const;
 

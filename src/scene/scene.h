@@ -31,6 +31,7 @@ struct AuthoredMaterial {
     Settings surface;  // colours, textures, alpha and emission
     Settings style;    // MToon
     bool unlit = false;
+    float emission_strength = 1;  // already in the surface's emission, but not in an expression's
 };
 
 /// A light or a camera, which points along its node's -Z.
@@ -55,7 +56,8 @@ struct Scene {
     Rig rig;
     std::vector<std::pair<std::string, std::string>> licence;
 
-    std::vector<Path> files;  // everything that was read for it
+    std::vector<Path> files;   // everything that was read for it
+    std::vector<Path> inputs;  // those, and all else that it names
     Warnings warnings;
 };
 
