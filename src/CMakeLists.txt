@@ -32,7 +32,7 @@ ramptoon_module(motion SOURCES clip.cpp face.cpp performance.cpp retarget.cpp sp
 
 ramptoon_module(frame
   SOURCES actor.cpp camera.cpp cover.cpp draws.cpp frame.cpp geometry.cpp head.cpp lights.cpp palette.cpp shadow_tree.cpp
-          stage.cpp topology.cpp
+          stage.cpp subject.cpp topology.cpp
   USES motion)
 
 ramptoon_module(cpu SOURCES cpu_backend.cpp kernel_support.cpp wide_tree.cpp USES frame)
@@ -75,7 +75,7 @@ ramptoon_module(export
   LINKS ZLIB::ZLIB)
 
 ramptoon_module(engines
-  SOURCES bundle.cpp godot.cpp kit.cpp model_glb.cpp mtoon_fit.cpp shader_text.cpp tables.cpp three.cpp vrm.cpp
+  SOURCES bundle.cpp godot.cpp kit.cpp losses.cpp model_glb.cpp mtoon_fit.cpp shader_text.cpp tables.cpp three.cpp vrm.cpp
   USES cpu export)
 file(GLOB engine_files CONFIGURE_DEPENDS engines/files/*)
 file(GLOB shading_files CONFIGURE_DEPENDS shading/*.glsl)

@@ -46,7 +46,8 @@ std::vector<Task> one_task_each(const std::vector<std::string>& inputs) {
     std::vector<Naming> namings;
     std::set<fs::path> seen;
     for (const std::string& input : inputs) {
-        if (seen.insert((fs::current_path() / input).lexically_normal()).second) namings.push_back({input, names_for(input)});
+        if (seen.insert((fs::current_path() / input).lexically_normal()).second)
+            namings.push_back({input, names_for(input)});
     }
     for (bool settled = false; !std::exchange(settled, true);) {
         std::map<std::string, std::vector<Naming*>> claims;

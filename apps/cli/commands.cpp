@@ -22,7 +22,8 @@ std::string output_for(const Options& options) {
 }  // namespace
 
 void say(std::string_view label, std::string_view text) {
-    (void)std::fputs(fmt::format("{}{}{}\n", label, label.empty() ? "" : ": ", ramptoon::printable(text)).c_str(), stderr);
+    (void)std::fputs(fmt::format("{}{}{}\n", label, label.empty() ? "" : ": ", ramptoon::printable(text)).c_str(),
+                     stderr);
 }
 
 void warn(const std::vector<std::string>& warnings) {

@@ -135,8 +135,8 @@ void run_tasks(const Options& options, const ramptoon::Look& look, std::vector<T
             Loaded loaded = std::exchange(next, start_loading(i + 1)).get();
             catch_stop_signals();
             auto quiet = [](int, int) { return stop_signal == 0; };
-            ramptoon::JobReport report =
-                work.draw(renderer, loaded.stage, tasks[i], veto, tasks.size() > 1 ? quiet : progress_bar(work.title(tasks[i])));
+            ramptoon::JobReport report = work.draw(renderer, loaded.stage, tasks[i], veto,
+                                                   tasks.size() > 1 ? quiet : progress_bar(work.title(tasks[i])));
             for (const std::string& note : report.notes) say("note", note);
             warn(renderer.take_warnings());
             if (options.stats) print_stats(loaded, report, renderer.last_work());
@@ -165,7 +165,9 @@ void render(Options options) {
         return job;
     };
     run_tasks(options, look, tasks_of(options, look, common.output),
-              {[&](const Task& task) { return filled_name(common.output, {{"frame", "{frame}"}, {"model", task.name}}); },
+              {[&](const Task& task) {
+                   return filled_name(common.output, {{"frame", "{frame}"}, {"model", task.name}});
+               },
                [&](const Task& task) { return ramptoon::is_finished(job_for(task)); },
                [&](auto& renderer, const auto& stage, const Task& task, const auto& veto, const auto& progress) {
                    return ramptoon::run_job(renderer, stage, job_for(task, veto), progress);

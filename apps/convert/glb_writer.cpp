@@ -43,7 +43,8 @@ mat4 gltf_from_file(const aiScene& scene) {
 
 class Converter {
 public:
-    Converter(const aiScene& scene, Path file, const std::set<std::string>& named) : scene_(scene), file_(std::move(file)) {
+    Converter(const aiScene& scene, Path file, const std::set<std::string>& named)
+        : scene_(scene), file_(std::move(file)) {
         for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
             push(json_["materials"], material_of(*material));
         // Newer versions of Assimp put the axes and the unit into the root themselves.
@@ -246,6 +247,8 @@ private:
 
 }  // namespace
 
-std::string write_glb(const aiScene& scene, const std::filesystem::path& file, const std::set<std::string>& named) { return Converter(scene, file, named).glb(); }
+std::string write_glb(const aiScene& scene, const std::filesystem::path& file, const std::set<std::string>& named) {
+    return Converter(scene, file, named).glb();
+}
 
 }  // namespace convert

@@ -71,7 +71,8 @@ int main(int argc, char** argv) try {
     if (!scene || !scene->mRootNode) throw std::runtime_error(importer.GetErrorString());
     bool has_faces = std::any_of(scene->mMeshes, scene->mMeshes + scene->mNumMeshes, std::mem_fn(&aiMesh::HasFaces));
     if (!has_faces && ramptoon::extension_of(argv[1]) == ".obj") throw std::runtime_error("it has no faces");
-    std::cout << convert::write_glb(*scene, argv[1], convert::named_images(*scene, argv[1], files->sources)) << std::flush;
+    std::cout << convert::write_glb(*scene, argv[1], convert::named_images(*scene, argv[1], files->sources))
+              << std::flush;
     return std::cout ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -20,7 +20,8 @@ void add_mtl_names(std::string_view text, std::set<std::string>& names) {
     for (const std::string& whole : split(text, '\n')) {
         std::string line = replace_all(replace_all(trimmed(whole.substr(0, LONGEST_LINE)), "\t", " "), "\"", "");
         std::string keyword = lower_case(line.substr(0, line.find(' ')));
-        if (!keyword.starts_with("map_") && !std::set<std::string>{"bump", "decal", "disp", "norm", "refl"}.contains(keyword))
+        if (!keyword.starts_with("map_") &&
+            !std::set<std::string>{"bump", "decal", "disp", "norm", "refl"}.contains(keyword))
             continue;
         for (size_t at = line.find(' '); at != std::string::npos; at = line.find(' ', at + 1))
             names.insert(trimmed(line.substr(at)));

@@ -45,9 +45,9 @@ struct JobReport {
 /// Called after each frame with how many are done and how many there are. Returning false cancels the job.
 using Progress = std::function<bool(int, int)>;
 
-/// However it ends, it leaves only whole files. A cancelled video keeps its frames so far, beside any finished one of that
-/// name. If the job asks for motion and nothing moves, each model plays its first clip. Under Device::Auto, numbered
-/// frames and ranges are drawn by the CPU, so that they are the same from any run on any machine.
+/// However it ends, it leaves only whole files. A cancelled video keeps its frames so far, beside any finished one of
+/// that name. If the job asks for motion and nothing moves, each model plays its first clip. Under Device::Auto,
+/// numbered frames and ranges are drawn by the CPU, so that they are the same from any run on any machine.
 JobReport run_job(Renderer& renderer, const Stage& stage, const Job& job, const Progress& progress = {});
 
 /// Whether `skip_existing` would leave nothing to draw. False if only the stage can tell.

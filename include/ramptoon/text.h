@@ -9,8 +9,8 @@ namespace ramptoon {
 /// `text` in double quotes, escaped so that it is one string in both TOML and JSON.
 std::string in_quotes(std::string_view text);
 
-/// `text` for a terminal: one line, with each control character written as JSON writes it. Errors and warnings may quote
-/// names from a stranger's file, so print them through this.
+/// `text` for a terminal: one line, with each control character written as JSON writes it. Errors and warnings may
+/// quote names from a stranger's file, so print them through this.
 std::string printable(std::string_view text);
 
 /// Writes a text file whole or not at all.

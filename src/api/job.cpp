@@ -144,8 +144,8 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, cons
     if (video && report.frames == std::ssize(frames)) {
         video->finish();
     } else if (video) {
-        report.notes.push_back(
-            fmt::format("{} has the first {} of {} frames", video->finish_early().string(), report.frames, frames.size()));
+        report.notes.push_back(fmt::format("{} has the first {} of {} frames", video->finish_early().string(),
+                                           report.frames, frames.size()));
     }
     report.pose_ms = median(times[0]);
     report.draw_ms = median(times[1]);

@@ -72,7 +72,9 @@ Report report_on(const Scene& scene) {
             {"licence", licence}};
 }
 
-std::string plain(const Report& value) { return printable(value.is_string() ? value.get<std::string>() : value.dump()); }
+std::string plain(const Report& value) {
+    return printable(value.is_string() ? value.get<std::string>() : value.dump());
+}
 
 }  // namespace
 
@@ -86,7 +88,8 @@ bool Model::is_character() const { return understand(*scene_).is_figure; }
 
 std::string Model::describe_as_json() const {
     std::string text;
-    for (const std::string& line : split(report_on(*scene_).dump(2, ' ', false, Report::error_handler_t::replace), '\n'))
+    for (const std::string& line :
+         split(report_on(*scene_).dump(2, ' ', false, Report::error_handler_t::replace), '\n'))
         text += printable(line) + "\n";
     return text;
 }

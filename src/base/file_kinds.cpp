@@ -20,7 +20,8 @@ struct FileKind {
 };
 
 constexpr std::string_view UNPACK = "unpack it, and open the file inside";
-constexpr std::string_view EXPORT = "ramptoon does not read that format, so convert it to glTF or GLB, with Blender for one";
+constexpr std::string_view EXPORT =
+    "ramptoon does not read that format, so convert it to glTF or GLB, with Blender for one";
 constexpr std::string_view TO_PNG = "ramptoon does not decode that format, so save it as PNG";
 constexpr std::string_view BINARY_FBX = "Kaydara FBX Binary", ASCII_FBX = "; FBX ";
 
@@ -95,8 +96,9 @@ void refuse_wrong_kind(ByteSpan file, FileUse use) {
     if (kind == FILE_KINDS.end() || (kind->use == use && use != FileUse::Other && kind->advice.empty())) return;
     if (!kind->advice.empty() && (kind->use == use || kind->use == FileUse::Other))
         fail("this is {}; {}", kind->name, kind->advice);
-    constexpr std::array WANTED{"a model; give a glTF, GLB, VRM, FBX or OBJ file", "an image; give a PNG, JPEG or WebP file",
-                                "a look; give a TOML file", "what its name says"};
+    constexpr std::array WANTED{"a model; give a glTF, GLB, VRM, FBX or OBJ file",
+                                "an image; give a PNG, JPEG or WebP file", "a look; give a TOML file",
+                                "what its name says"};
     fail("this is {}, and not {}", kind->name, WANTED.at(static_cast<size_t>(use)));
 }
 

@@ -151,7 +151,8 @@ std::shared_ptr<const MipChain> Image::mips(bool is_color) const {
     auto& cached = mips_[is_color ? 1 : 0];
     if (!cached) {
         auto chain = std::make_shared<MipChain>();
-        decode_image(file_, [&](ivec2 size) { return allocate_levels(*chain, size); }, &chain->damage);
+        decode_image(
+            file_, [&](ivec2 size) { return allocate_levels(*chain, size); }, &chain->damage);
         for (int level = 1; level < chain->levels; ++level) reduce(*chain, level, is_color);
         bound_alpha(*chain);
         cached = std::move(chain);

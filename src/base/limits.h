@@ -20,6 +20,7 @@ constexpr size_t UV_SETS = 8;
 constexpr size_t LIGHTS = 1024;
 constexpr size_t RAMPS = 1024;
 constexpr size_t CONSTRAINTS = 10'000;
+constexpr int BLENDED_LAYERS = 1024;  // over one point of a picture
 constexpr int FRAMES = 1'000'000;
 constexpr int SECONDS = 86400;
 constexpr int TEXTURE_SIDE = 16384;

@@ -8,6 +8,7 @@
 
 namespace ramptoon {
 
+using glm::dvec3;
 using glm::ivec2;
 using glm::ivec3;
 using glm::ivec4;

@@ -5,6 +5,10 @@
 namespace ramptoon {
 
 Picture::Picture(int width, int height, PixelFormat format, PixelContent content)
-    : width_(width), height_(height), format_(format), content_(content), pixels_(allocate_large(pixel_bytes() * width * height)) {}
+    : width_(width),
+      height_(height),
+      format_(format),
+      content_(content),
+      pixels_(allocate_large(pixel_bytes() * width * height)) {}
 
 }  // namespace ramptoon

@@ -8,8 +8,8 @@
 
 namespace ramptoon {
 
-/// How a file with that extension ends, after a body with that checksum. The body of a PNG lacks its last chunk, that of
-/// a GIF its last byte, and that of a sheet's JSON its last two braces. MP4 and WebM are whole.
+/// How a file with that extension ends, after a body with that checksum. The body of a PNG lacks its last chunk, that
+/// of a GIF its last byte, and that of a sheet's JSON its last two braces. MP4 and WebM are whole.
 std::string seal_for(std::string_view extension, uint32_t body_checksum);
 
 bool is_sealed(const Path& file);

@@ -88,8 +88,8 @@ private:
                           project(data, frame.first_vertices);
                           place(data, tiles.y);
                       });
-        // Hundreds of times what a character takes: only a file that is made to hang a renderer comes near it.
-        allowance_ = int64_t{1000} * data.size.x * data.size.y + int64_t{250} * data.triangle_count + 500'000'000;
+        // For tiles that hold more than their share of the mesh. Only a file made to hang a renderer uses it up.
+        allowance_ = int64_t{250} * data.triangle_count + 500'000'000;
         // From the middle out, so that the busy rows start first and the empty ones fill the gaps.
         parallel_in_order(tiles.y, [&](size_t i) {
             int step = static_cast<int>(i + 1) / 2;
@@ -152,12 +152,12 @@ private:
                       picture.format() == PixelFormat::Float,
                       nodes_,
                       allowance_};
-            allowance_ -= kernels_.draw(data, points_.data(), tile, *scratch);
-            if (allowance_ < 0) {
-                fail(
-                    "the surfaces overlap so deeply that drawing them passes the limit on work for a picture of this "
-                    "size");
-            }
+            int64_t work = kernels_.draw(data, points_.data(), tile, *scratch);
+            if (work > TOO_MANY_LAYERS / 2)
+                fail("more than {} blended surfaces lie over one another, which is the limit on work for a pixel",
+                     limits::BLENDED_LAYERS);
+            if ((allowance_ -= work) < 0)
+                fail("thousands of surfaces lie over one another, which passes the limit on work for a pixel");
         });
     }
 

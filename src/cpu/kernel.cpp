@@ -5,13 +5,16 @@
 namespace ramptoon::LANE_SET {
 namespace {
 
+constexpr int FEW_LAYERS = 2;
+constexpr float UNSEEN = 1.0f / 8192;  // of white over black, less than half an 8-bit level
+
 /// Shades a tile's fragments a material at a time, and composites them.
 class TilePainter : Rasteriser {
 public:
     TilePainter(const FrameData& frame, ScreenPoint* points, const Tile& tile, TileScratch& memory)
         : Rasteriser(frame, points, tile, memory), size_(min(frame.size - tile.origin, ivec2(tile.width, TILE))) {}
 
-    /// Returns the work that it did.
+    /// Returns the work that it did beyond its due.
     int64_t paint() {
         if (tile.face_count == 0 && frame.glow_size.x == 0) {
             write_background();
@@ -20,18 +23,81 @@ public:
         find_fragments();
         shade();
         if (may_go_on()) write_pixels();
-        return work;
+        return work > 0 ? work : 0;
     }
 
 private:
+    /// The blended fragments of a pixel that has many, sorted from the top.
+    struct Stack {
+        int unshaded;  // the first
+        Transmittance through;
+    };
+
+    /// Deep stacks are shaded from the top, in turns that double in length, until nothing more can show. Hair hides
+    /// most of its own layers, and each that is shaded sends a ray through all the others.
     void shade() {
         const uint64_t* order = scratch->group_by_material(fragment_count);
-        for (int first = 0; first < fragment_count && may_go_on();) {
-            const uint64_t key = order[first] >> 32;
-            int count = 1;
-            while (count < LANES && first + count < fragment_count && order[first + count] >> 32 == key) ++count;
-            shade_batch(static_cast<int>(key), order + first, count);
-            first += count;
+        Stack stacks[TILE_PIXELS];
+        int count = find_stacks(stacks);
+        for (int turn = 0; (turn == 0 || count > 0) && may_go_on(); ++turn) {
+            for (int i = 0; i < count; ++i) {
+                int f = stacks[i].unshaded;
+                for (int n = 0; n < FEW_LAYERS << turn && f != NONE; ++n, f = fragments[f].next)
+                    fragments[f].turn = turn;
+            }
+            shade_turn(order, turn);
+            for (int i = count - 1; i >= 0; --i) {
+                if (!shows_more(stacks[i], turn)) stacks[i] = stacks[--count];
+            }
+        }
+    }
+
+    int find_stacks(Stack* stacks) {
+        int count = 0;
+        for (int pixel = 0; pixel < TILE_PIXELS; ++pixel) {
+            int& top = scratch->blended[pixel];
+            if (top == NONE || scratch->layers[pixel] <= 2 * FEW_LAYERS * SAMPLES) continue;
+            ivec2 queues(0x7fffffff, WRITES_DEPTH * 2);
+            for (int f = top; f != NONE; f = fragments[f].next) {
+                note_queue(f);
+                queues = {min(queues.x, queue_of(f)), max(queues.y, queue_of(f))};
+            }
+            // One that writes depth in an earlier queue may hide those above it.
+            if (queues.x < WRITES_DEPTH / 2 && queues.x != queues.y) continue;
+            top = sorted_from_top(top);
+            for (int f = top; f != NONE; f = fragments[f].next) fragments[f].turn = NONE;
+            stacks[count].unshaded = top;
+            for (Float& group : stacks[count].through.groups) group = 1.0f;
+            ++count;
+        }
+        return count;
+    }
+
+    /// Passes the fragments that were shaded in a turn. If they hide the rest, it cuts those off.
+    bool shows_more(Stack& stack, int turn) {
+        int last = NONE;
+        for (; stack.unshaded != NONE && fragments[stack.unshaded].turn == turn;
+             stack.unshaded = fragments[last].next) {
+            last = stack.unshaded;
+            if (!is_hull(fragments[last].face))
+                lay_under(stack.through, fragments[last].color, fragments[last].samples);
+        }
+        for (const Float& group : stack.through.groups) {
+            if (any_lane(group > UNSEEN)) return stack.unshaded != NONE;
+        }
+        fragments[last].next = NONE;
+        return false;
+    }
+
+    void shade_turn(const uint64_t* order, int turn) {
+        uint64_t batch[LANES];
+        for (int next = 0; next < fragment_count && may_go_on();) {
+            const uint64_t key = order[next] >> 32;
+            int count = 0;
+            for (; count < LANES && next < fragment_count && order[next] >> 32 == key; ++next) {
+                if (fragments[static_cast<uint32_t>(order[next])].turn == turn) batch[count++] = order[next];
+            }
+            if (count > 0) shade_batch(static_cast<int>(key), batch, count);
         }
     }
 

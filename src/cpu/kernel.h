@@ -29,6 +29,7 @@ struct alignas(64) WideNode {
     float high[3][WIDE];
     int children[WIDE];  // a node, or the complement of a caster
     float pieces[WIDE];  // of a child that is all of one piece and has no marked edge; else 0.5
+    unsigned sought[3];  // for each of the SEEKS_ kinds, the children that hold any
     int count;
 };
 
@@ -38,7 +39,7 @@ struct TileScratch {
     alignas(64) int faces[TILE_PIXELS * SAMPLES];
     int opaque[TILE_PIXELS];  // the heads of each pixel's lists of fragments
     int blended[TILE_PIXELS];
-    int layers[TILE_PIXELS];                    // how long each blended list is
+    int layers[TILE_PIXELS];                    // how many samples each blended list has in all
     alignas(64) float floors[BLOCKS * BLOCKS];  // the farthest depth in each block so far
     Quad ranges[BLOCKS * BLOCKS];               // see occlusion.h
     Fragment* fragments = nullptr;
@@ -56,6 +57,12 @@ private:
     std::vector<int> keys_;
 };
 
+// Work is counted in steps of a few nanoseconds. A tile's due grows with its pixels and its fragments, so what can be
+// drawn at one size can be drawn at any. It is enough for two thousand cut-outs over every pixel.
+constexpr int64_t WORK_DUE_A_PIXEL = 16384;
+constexpr int64_t WORK_DUE_A_LAYER = 400;
+constexpr int64_t TOO_MANY_LAYERS = int64_t{1} << 50;
+
 struct Tile {
     ivec2 origin;
     int width;  // more than TILE only if there is nothing but background
@@ -65,7 +72,7 @@ struct Tile {
     void* picture;
     bool float_pixels;
     const WideNode* tree;
-    int64_t allowance;  // of work, past which it gives up
+    int64_t allowance;  // of work beyond its own due, past which it gives up
 };
 
 struct Kernels {
@@ -74,7 +81,7 @@ struct Kernels {
     void (*project)(const FrameData& frame, ScreenPoint* points, int material, int first, int end);
     /// Writes the faces of these triangles that may be seen, at most two each, and returns how many.
     int (*place)(const FrameData& frame, ScreenPoint* points, int first, int end, PlacedFace* faces);
-    /// Returns the work that it did, in steps of a few nanoseconds.
+    /// Returns the work that it did beyond its due.
     int64_t (*draw)(const FrameData& frame, ScreenPoint* points, const Tile& tile, TileScratch& scratch);
     /// One row of one direction of the glow's blur.
     void (*blur)(const FrameData& frame, const Quad* from, Quad* to, ivec2 step, int y);

@@ -1,6 +1,7 @@
 // The shading source as C++, for kernel.cpp alone.
 #pragma once
 
+#include "base/limits.h"
 #include "cpu/kernel.h"
 #include "cpu/lane_vectors.h"
 
@@ -17,7 +18,7 @@ struct Shader {
     ivec2 origin{0};
     ivec4 used{0};  // the first and last pixel of the tile that a face may cover
     int fragment_count = 0;
-    int64_t work = 0;
+    int64_t work = -WORK_DUE_A_PIXEL * TILE_PIXELS;  // beyond what is due
     int64_t allowance = 0;
 
     Shader(const FrameData& frame, ScreenPoint* points) : frame(frame), screen_points(points) {}
@@ -43,6 +44,7 @@ struct Shader {
         fragment.samples = samples;
         fragment.next = heads[pixel];
         fragment.batch_key = 2 * material_of(face) + (face & 1);
+        fragment.turn = 0;
         heads[pixel] = fragment_count++;
         return fragment;
     }
@@ -50,7 +52,9 @@ struct Shader {
     void add_opaque(int pixel, int face, int samples) { add_fragment(scratch->opaque, pixel, face, samples); }
     void add_blended(int pixel, int face, int samples, float depth) {
         add_fragment(scratch->blended, pixel, face, samples).depth = depth;
-        work += 100 + 2 * ++scratch->layers[pixel];
+        work -= WORK_DUE_A_LAYER;
+        scratch->layers[pixel] += bitCount(samples & ALL_SAMPLES);
+        if (scratch->layers[pixel] > limits::BLENDED_LAYERS * SAMPLES) work = TOO_MANY_LAYERS;
     }
 
 #include "shading/common.glsl"

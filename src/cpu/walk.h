@@ -23,7 +23,7 @@ LANE_OP void enter(Walk& walk, const WideNode& node) {
                               load_lanes(node.pieces, i) != walk.all.piece)
                     << i;
     }
-    children &= (1 << node.count) - 1;
+    children &= node.sought[walk.all.seeks];
     walk.steps[walk.depth] = {&node, children};
     walk.depth += children != 0 ? 1 : 0;
 }
@@ -43,6 +43,7 @@ LANE_OP Walk start_walk(const Probe& probe) {
     walk.all.low = {least_of(low.x), least_of(low.y), least_of(low.z)};
     walk.all.high = -Vec3(least_of(-high.x), least_of(-high.y), least_of(-high.z));
     walk.all.piece = any_lane(probe.piece != probe.piece.v[0]) ? Float(0.0f) : probe.piece;
+    walk.all.seeks = probe.seeks;
     walk.depth = 0;
     enter(walk, *tree);
     return walk;

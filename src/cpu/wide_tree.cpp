@@ -65,6 +65,26 @@ void WideTree::note_pieces(std::span<const Caster> casters) {
     }
 }
 
+void WideTree::note_kinds(const Frame& frame) {
+    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+        std::ranges::fill(node->sought, 0);
+        for (int i = 0; i < node->count; ++i) {
+            int child = node->children[i];
+            int last_kind = SEEKS_ALL;
+            if (child < 0) {
+                int triangle = (*frame.shape.casters)[~child].triangle;
+                const Material& material = (*frame.palette.materials)[(*frame.triangles)[triangle].tag >> 2];
+                last_kind = material.is_faint != 0       ? SEEKS_ALL
+                            : material.cast_shadows == 0 ? SEEKS_SURFACES
+                                                         : SEEKS_SHADOWS;
+            }
+            for (int kind = SEEKS_ALL; kind <= SEEKS_SHADOWS; ++kind) {
+                if (child < 0 ? kind <= last_kind : nodes_[child].sought[kind] != 0) node->sought[kind] |= 1U << i;
+            }
+        }
+    }
+}
+
 const WideNode* WideTree::update(const Frame& frame) {
     std::span<const Branch> branches = *frame.shape.branches;
     if (std::exchange(mesh_, frame.colors) != frame.colors) {
@@ -72,7 +92,9 @@ const WideNode* WideTree::update(const Frame& frame) {
         roots_.clear();
         branches.empty() ? static_cast<void>(nodes_.emplace_back()) : static_cast<void>(add_node(branches, 0));
         note_pieces(*frame.shape.casters);
+        materials_ = nullptr;
     }
+    if (std::exchange(materials_, frame.palette.materials) != frame.palette.materials) note_kinds(frame);
     if (std::exchange(branches_, frame.shape.branches) == frame.shape.branches) return nodes_.data();
     parallel_ranges(nodes_.size(), 512, [&](size_t begin, size_t end) {
         for (WideNode& node : std::span(nodes_).subspan(begin, end - begin)) {

@@ -15,9 +15,11 @@ public:
 private:
     int add_node(std::span<const Branch> branches, int root);
     void note_pieces(std::span<const Caster> casters);
+    void note_kinds(const Frame& frame);
 
     Shared<Quad> mesh_;  // stands for the geometry, which decides the tree's shape
     Shared<Branch> branches_;
+    Shared<Material> materials_;
     std::vector<WideNode> nodes_;
     std::vector<int> roots_;  // the branch that each node stands for
 };

@@ -1,6 +1,7 @@
 #include "engines/bundle.h"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/embedded.h"
 #include "base/pending_file.h"
@@ -29,6 +30,14 @@ std::string safe_name(size_t number, std::string_view name) {
         if (kept || (!safe.empty() && safe.back() != '_')) safe += kept ? c : '_';
     }
     return fmt::format("{}{}{}", safe.empty() ? "item_" : safe, safe.empty() || safe.back() == '_' ? "" : "_", number);
+}
+
+std::string godot_name(size_t number, std::string_view name) {
+    // The importer looks past any numbers. `loop` and `cycle` are left, since a clip that is so named should loop.
+    static const std::regex HINT(
+        "_(noimp|(conv)?col(only)?|occ(only)?|navmesh|rigid|vehicle|wheel|alpha|vcol)[0-9_]*$");
+    std::string safe = safe_name(number, name);
+    return std::regex_search(safe, HINT) ? safe + "_item" : safe;
 }
 
 std::string filled(std::string_view file, const std::map<std::string, std::string>& values) {

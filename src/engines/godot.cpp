@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engines/losses.h"
 #include "engines/shader_text.h"
 
 namespace ramptoon {
@@ -11,6 +12,7 @@ class GodotProject {
 public:
     GodotProject(const Kit& kit, int version) : kit_(kit), old_(version == 3) {
         add_common_files(kit, bundle);
+        bundle.losses = lost_in_engine(kit, {});
         bundle.files["model.glb"] = model_glb(kit, true);
         bundle.settings["model.glb.import"] =
             fmt::format("[remap]\n\nimporter=\"scene\"\n\n[params]\n\n{}\n",
@@ -19,7 +21,7 @@ public:
         for (const auto& [name, contents] : bundle.files) {
             if (name.ends_with(".png")) bundle.settings[name + ".import"] = texture_settings(name != "ramps.png");
         }
-        for (size_t i = 0; i < kit.coats.size(); ++i) add_coat(kit.coats[i], safe_name(i, kit.coats[i].name));
+        for (size_t i = 0; i < kit.coats.size(); ++i) add_coat(kit.coats[i], godot_name(i, kit.coats[i].name));
         bundle.files["look.gd"] = script();
         bundle.files["main.tscn"] = scene();
         bundle.settings["project.godot"] = fmt::format(
@@ -83,6 +85,8 @@ private:
         if (blends || hull) alpha += blends ? " ALPHA = lit.a;" : " ALPHA = 1.0;";
         return filled("godot", {{"MODES", modes},
                                 {"UNIFORMS", uniforms},
+                                {"COLOR_SPACE", old_ ? filled("linear_colors")
+                                                     : filled("godot4_colors", {{"LINEAR", filled("linear_colors")}})},
                                 {"FUNCTIONS", text.functions},
                                 {"HULL", hull ? "true" : "false"},
                                 {"ALPHA", alpha},
@@ -109,13 +113,9 @@ private:
                 fmt::format("render_priority = {}\nshader = {}\n",
                             hull ? -128 : std::clamp(coat.record.draw_order - 60 * coat.record.depth_write, -127, 127),
                             reference(1));
-            if (outlined && !hull) {
-                resources += resource("materials/" + name + "_line.tres", "Material", 2);
-                values += "next_pass = " + reference(2) + "\n";
-            }
             std::map<std::string, size_t> ids;
             for (const Uniform& uniform : text.uniforms) {
-                if (!uniform.file.empty() && ids.emplace(uniform.file, ids.size() + 3).second)
+                if (!uniform.file.empty() && ids.emplace(uniform.file, ids.size() + 2).second)
                     resources += resource(uniform.file, by_version("Texture", "Texture2D"), ids[uniform.file]);
                 std::string value = !uniform.file.empty()   ? reference(ids[uniform.file])
                                     : uniform.type == "int" ? std::to_string(std::lround(uniform.numbers[0]))
@@ -123,10 +123,21 @@ private:
                 values += fmt::format("{}/{} = {}\n", by_version("shader_param", "shader_parameter"), uniform.name,
                                       uniform.type == "vec3" ? "Vector3(" + value + ")" : value);
             }
-            bundle.files["materials/" + name + (hull ? "_line.tres" : ".tres")] =
+            bundle.files["materials/" + name + (hull ? LINE_SUFFIX : "") + ".tres"] =
                 fmt::format("[gd_resource type=\"ShaderMaterial\" format={}]\n\n{}\n[resource]\n{}", old_ ? 2 : 3,
                             resources, values);
         }
+    }
+
+    /// As a dictionary by the meshes' names.
+    [[nodiscard]] std::string shape_weights() const {
+        std::vector<std::string> entries;
+        for (int node = 0; const std::vector<float>& weights : kit_.pose.weights) {
+            if (std::ranges::any_of(weights, [](float weight) { return weight != 0; }))
+                entries.push_back(fmt::format("\"{}\": [{}]", mesh_name(node), floats_text(weights)));
+            ++node;
+        }
+        return "{" + join(entries) + "}";
     }
 
     [[nodiscard]] std::string script() const {
@@ -141,6 +152,7 @@ private:
                        {"SET_MATERIAL", by_version("set_surface_material", "set_surface_override_material")},
                        {"SET_PARAMETER", by_version("set_shader_param", "set_shader_parameter")},
                        {"SHADOW_LIGHT", std::to_string(kit_.shadow_light)},
+                       {"SHAPE_WEIGHTS", shape_weights()},
                        {"LIGHT_COUNT", std::to_string(kit_.lights.size())},
                        {"HEAD", fmt::format("[{}, {}, {}, {}]", vector3(head.centre), vector3(head.right * shown),
                                             vector3(head.up), vector3(head.forward))}});
@@ -165,8 +177,8 @@ private:
                fmt::format(
                    "shadow_enabled = true\n{}directional_shadow_mode = 0\ndirectional_shadow_max_distance = {}\n",
                    old_ ? fmt::format("shadow_bias = {}\ndirectional_shadow_normal_bias = {}\n",
-                                      float_text(0.01f * size), float_text(0.1f))
-                        : "",
+                                      float_text(0.01f * size), float_text(0.06f * size))
+                        : "shadow_normal_bias = 4.0\n",
                    float_text(far));
     }
 

@@ -16,7 +16,7 @@ int& int_field(Material& material, const Parameter& parameter) {
 
 }  // namespace
 
-Kit::Kit(const StageData& stage) : stage(stage), frame(stage.frame({})) {
+Kit::Kit(const StageData& stage) : stage(stage), frame(stage.frame({.still = true})) {
     if (stage.draws().empty()) fail("there is nothing to export: no part of any model is visible");
     auto first = std::ranges::find(stage.actors(), false, &Actor::is_set);
     model = first == stage.actors().end() ? 0 : static_cast<int>(first - stage.actors().begin());
@@ -75,29 +75,6 @@ std::vector<float> Kit::numbers_of(const Material& material, const Parameter& pa
     return {first, first + (parameter.kind == Kind::Color ? 3 : 1)};
 }
 
-Warnings Kit::losses(const std::vector<std::string_view>& parameters) const {
-    Warnings lost;
-    const auto neutral = record_of<Material>(Table::Material, {});
-    for (std::string_view name : parameters) {
-        const Parameter& parameter = *find_parameter(Table::Material, name);
-        std::set<std::string> users;
-        for (const Coat& coat : coats) {
-            bool used = is_map(parameter.kind) ? map_of(coat, parameter) != nullptr
-                                               : numbers_of(coat.record, parameter) != numbers_of(neutral, parameter);
-            if (used) users.insert(coat.name);
-        }
-        if (!users.empty())
-            lost.push_back(
-                fmt::format("{}, on {}", name,
-                            users.size() == 1 ? in_quotes(*users.begin()) : fmt::format("{} materials", users.size())));
-    }
-    if (frame.data.finish.bloom > 0) lost.emplace_back("bloom");
-    if (stage.actors().back().is_ground) lost.emplace_back("ground_shadow");
-    if (stage.roles().size() > 1) lost.push_back("every model but " + in_quotes(actor().name));
-    if (stage.duration() > 0) lost.emplace_back("keyframes and the look's choice of clip; it is as at time 0");
-    return lost;
-}
-
 Picture atlas_picture(std::span<const Ramp> ramps, PixelFormat format, float gain) {
     Picture picture(ATLAS_WIDTH, static_cast<int>(ramps.size()), format);
     for (size_t i = 0; i < ATLAS_WIDTH * ramps.size(); ++i) {
@@ -127,15 +104,6 @@ void add_common_files(const Kit& kit, Bundle& bundle) {
     }
     for (const auto& [term, value] : kit.scene().licence)
         bundle.files["model-licence.txt"] += fmt::format("{}: {}\n", term, value);
-
-    bundle.losses =
-        kit.losses({"depth_rim_width", "hair_shadow", "through_hair", "inner_line_width", "face_map", "hair_band_color",
-                    "self_shadow", "shadowed_by", "shadowed_by_ids", "uv_animation_map", "outline_shading"});
-    if (kit.frame.lights->size() > kit.lights.size())
-        bundle.losses.push_back(fmt::format("lights after the first {}", Kit::MOST_LIGHTS));
-    if (std::ranges::any_of(kit.lights, &Light::shadows))
-        bundle.losses.emplace_back(
-            "traced shadows; the first directional light that casts any uses the engine's shadow map");
 }
 
 }  // namespace ramptoon

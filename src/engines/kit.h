@@ -28,9 +28,6 @@ struct Kit {
     /// A parameter's numbers.
     static std::vector<float> numbers_of(const Material& material, const Parameter& parameter);
 
-    /// Those of the parameters, and of the features that no engine is given, that the look uses.
-    [[nodiscard]] Warnings losses(const std::vector<std::string_view>& parameters) const;
-
     const StageData& stage;
     int model = 0;
     Frame frame;
@@ -53,9 +50,14 @@ Picture atlas_picture(std::span<const Ramp> ramps, PixelFormat format, float gai
 void add_common_files(const Kit& kit, Bundle& bundle);
 inline std::string texture_file(int image) { return fmt::format("textures/{}.png", image); }
 
-/// The model in its pose, with plain materials. For Godot they are the coats, the names are safe ones, and the tangents
-/// are the outline's normals.
+/// After a coat's name, it names the material of its outline.
+constexpr const char* LINE_SUFFIX = "_line";
+
+/// The model in its pose, with plain materials. For Godot they are the coats, the names are safe ones, and each
+/// outline is a surface.
 std::string model_glb(const Kit& kit, bool for_godot);
+/// In that file, of a node's mesh.
+inline std::string mesh_name(int node) { return fmt::format("mesh_{}", node); }
 
 /// `stem` names the files of the diffuse atlas, if they are not to have the usual names.
 Bundle export_atlas(const LookData& look, const Path& stem);

@@ -20,14 +20,19 @@ public:
     ModelWriter(const Kit& kit, bool for_godot) : kit_(kit), scene_(kit.scene()), for_godot_(for_godot) {
         for (const auto& [term, value] : scene_.licence) json["asset"]["extras"][term] = value;
         add_nodes();
-        for (size_t i = 0; i < (for_godot ? kit.coats.size() : scene_.materials.size()); ++i) {
+        for (size_t i = 0; i < (for_godot ? kit.coats.size() : scene_.materials.size()); ++i)
             json["materials"].push_back(
-                {{"name", for_godot ? safe_name(i, kit.coats[i].name) : scene_.materials[i].name}});
-        }
+                {{"name", name_of(i, for_godot ? kit.coats[i].name : scene_.materials[i].name)}});
         std::map<int, Tree> meshes;
         for (size_t coat = 0; coat < kit.coats.size(); ++coat) {
-            for (size_t draw : kit.coats[coat].draws)
-                meshes[kit.stage.draws()[draw].node]["primitives"].push_back(primitive_of(draw, coat));
+            int line = for_godot && kit.coats[coat].record.outline_width > 0
+                           ? push(json["materials"], {{"name", name_of(coat, kit.coats[coat].name) + LINE_SUFFIX}})
+                           : NONE;
+            for (size_t draw : kit.coats[coat].draws) {
+                Tree& primitives = meshes[kit.stage.draws()[draw].node]["primitives"];
+                primitives.push_back(primitive_of(draw, coat));
+                if (line != NONE) primitives.push_back(hull_of(primitives.back(), draw, line));
+            }
         }
         for (auto& [node, mesh] : meshes) add_mesh(node, std::move(mesh));
         for (const Clip& clip : scene_.rig.clips) add_clip(clip);
@@ -35,7 +40,7 @@ public:
 
 private:
     [[nodiscard]] std::string name_of(size_t number, const std::string& name) const {
-        return for_godot_ ? safe_name(number, name) : name;
+        return for_godot_ ? godot_name(number, name) : name;
     }
 
     void add_nodes() {
@@ -61,20 +66,36 @@ private:
         return index;
     }
 
+    [[nodiscard]] Deformer deformer_of(const Draw& draw) const {
+        return {scene_, kit_.pose, draw.node, instances_of(scene_.nodes[draw.node]).front()};
+    }
+
+    /// Takes a draw's part of the frame's normals back to the space of its mesh.
+    int add_normals(size_t index, const std::vector<Quad>& in_frame) {
+        const Draw& draw = kit_.stage.draws()[index];
+        Deformer deformer = deformer_of(draw);
+        std::vector<vec3> normals;
+        for (size_t i = 0; i < draw.primitive->positions.size(); ++i) {
+            mat3 back = glm::transpose(mat3(deformer.world_from_mesh(*draw.primitive, i)));
+            normals.push_back(unit_or(back * vec3(in_frame[kit_.frame.first_vertices[index] + i].v), AXIS_Y));
+        }
+        return add_floats(normals);
+    }
+
+    /// A surface of its own, since the normal is the only direction that every Godot renderer moves with the bones.
+    Tree hull_of(Tree primitive, size_t index, int material) {
+        primitive["attributes"]["NORMAL"] = add_normals(index, *kit_.frame.shape.outline_normals);
+        primitive["material"] = material;
+        return primitive;
+    }
+
     /// The normals and the winding come from the frame, where they have been repaired.
     Tree primitive_of(size_t index, size_t coat) {
         const Draw& draw = kit_.stage.draws()[index];
         const Primitive& mesh = *draw.primitive;
         const Node& node = scene_.nodes[draw.node];
-        Deformer deformer(scene_, kit_.pose, draw.node, instances_of(node).front());
+        Deformer deformer = deformer_of(draw);
         int first = kit_.frame.first_vertices[index];
-        std::vector<vec3> normals;
-        std::vector<vec4> outward;
-        for (size_t i = 0; i < mesh.positions.size(); ++i) {
-            mat3 back = glm::transpose(mat3(deformer.world_from_mesh(mesh, i)));
-            normals.push_back(unit_or(back * vec3((*kit_.frame.shape.normals)[first + i].v), AXIS_Y));
-            outward.emplace_back(unit_or(back * vec3((*kit_.frame.shape.outline_normals)[first + i].v), AXIS_Y), 1);
-        }
         std::vector<ivec3> triangles;
         auto drawn = std::ranges::partition_point(
             *kit_.frame.triangles, [&](const Triangle& t) { return static_cast<size_t>(t.tag >> 2) < index; });
@@ -84,8 +105,8 @@ private:
                                                                                                 : t);
         }
 
-        Tree attributes{{"POSITION", add_bounded(mesh.positions)}, {"NORMAL", add_floats(normals)}};
-        if (for_godot_) attributes["TANGENT"] = add_floats(outward);
+        Tree attributes{{"POSITION", add_bounded(mesh.positions)},
+                        {"NORMAL", add_normals(index, *kit_.frame.shape.normals)}};
         if (!mesh.colors.empty()) attributes["COLOR_0"] = add_floats(mesh.colors);
         for (size_t set = 0; set < std::min<size_t>(mesh.uvs.size(), 2); ++set)
             attributes[fmt::format("TEXCOORD_{}", set)] = add_floats(mesh.uvs[set]);
@@ -113,6 +134,7 @@ private:
             mesh["weights"].push_back(kit_.pose.weights[index][i]);
             mesh["extras"]["targetNames"].push_back(name_of(i, scene_.meshes[node.mesh].target_names[i]));
         }
+        if (for_godot_) mesh["name"] = mesh_name(index);
         int number = push(json["meshes"], std::move(mesh));
         for (const mat4& instance : node.instances) {
             Tree copy = node_at(Transform::from(instance));

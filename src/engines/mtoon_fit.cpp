@@ -48,7 +48,7 @@ std::vector<vec3> across_ball(const Kit& kit, Material material) {
         if (is_map(parameter.kind))
             std::memcpy(reinterpret_cast<char*>(&material) + parameter.offset, &NONE, sizeof NONE);
     }
-    material.owner = material.pixel_maps = material.vertex_colors = material.alpha_mode = 0;
+    material.is_faint = material.owner = material.pixel_maps = material.vertex_colors = material.alpha_mode = 0;
     material.specular_color = material.fresnel_color = material.emission = material.hair_band_color = vec3(0);
     material.outline_width = material.inner_line_width = material.depth_rim_width = material.halftone =
         material.ink_size = material.metalness = 0;

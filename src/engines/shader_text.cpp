@@ -98,6 +98,11 @@ struct Library {
     }
 };
 
+const Library& library() {
+    static const Library LIBRARY;
+    return LIBRARY;
+}
+
 std::string vector_text(vec4 v, size_t size) {
     return fmt::format("vec{}({})", size, floats_text(std::span(&v[0], size)));
 }
@@ -200,6 +205,7 @@ private:
             bool unfiltered = map.nearest != 0 || parameter.name == "outline_width_map";
             value = unfiltered ? fmt::format("textureLod({}, {}, 0.0)", sampler, uv)
                                : fmt::format("texture({}, {})", sampler, uv);
+            if (texture.is_color) value = fmt::format("linear_texel({})", value);
         }
         if (map.channel != NONE) value = fmt::format("vec4({}.{})", value, "rgba"[map.channel]);
         return map.gain == vec4(1) && map.bias == vec4(0)
@@ -226,11 +232,16 @@ std::string floats_text(std::span<const float> values) {
     return join(texts);
 }
 
+std::set<std::string, std::less<>> parameters_in_shader(std::string_view record) {
+    const std::string text = library().translated({"animated", "toon_color", "toon_hull"});
+    const std::regex use(fmt::format(R"(\b(?:{}\.|map\()(\w+))", record));
+    return {std::sregex_token_iterator(text.begin(), text.end(), use, 1), std::sregex_token_iterator()};
+}
+
 ShaderText shader_text(const Kit& kit, const Coat& coat, const std::vector<std::string>& entries) {
-    static const Library LIBRARY;
     std::vector<std::string> all{"animated", "pattern_at"};  // that maps may call
     all.insert(all.end(), entries.begin(), entries.end());
-    return Resolver(kit, coat).resolve(LIBRARY.translated(all));
+    return Resolver(kit, coat).resolve(library().translated(all));
 }
 
 }  // namespace ramptoon

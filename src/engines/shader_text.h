@@ -18,9 +18,12 @@ struct ShaderText {
     std::vector<Uniform> uniforms;
 };
 
-/// The `entries` of files/portable.glsl, with all that they call. No text of the user's
-/// goes into it.
+/// The `entries` of files/portable.glsl, with all that they call. No text of the user's goes into it. The engine's
+/// own text must define `vec4 linear_texel(vec4)`, which is given what was read from a colour texture.
 ShaderText shader_text(const Kit& kit, const Coat& coat, const std::vector<std::string>& entries);
+
+/// The parameters that the shader reads from the record `material` or `light`.
+std::set<std::string, std::less<>> parameters_in_shader(std::string_view record);
 
 /// As a literal that is a float in every one of the languages.
 std::string float_text(float value);

@@ -3,7 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "engines/kit.h"
+#include "engines/losses.h"
+#include "engines/shader_text.h"
 #include "export/exr.h"
 #include "export/png.h"
 
@@ -28,6 +29,39 @@ std::string curve_csv(const Ramp& ramp) {
 /// A spreadsheet would run a cell that starts like a formula, even in quotes.
 std::string text_cell(const std::string& text) {
     return (text.find_first_of("=+-@\t\r\n") == 0 ? "\"'" : "\"") + replace_all(text, "\"", "\"\"") + "\"";
+}
+
+std::string_view unreal_type(Kind kind) {
+    switch (kind) {
+        case Kind::Number: return "float";
+        case Kind::Flag: return "bool";
+        case Kind::Choice: return "FName";
+        case Kind::Color: return "FLinearColor";
+        default: return "int32";
+    }
+}
+
+std::string value_cell(const Parameter& parameter, const std::vector<float>& n) {
+    switch (parameter.kind) {
+        case Kind::Number: return float_text(n[0]);
+        case Kind::Choice: return choices_of(parameter)[static_cast<size_t>(n[0])];
+        case Kind::Color: return fmt::format("\"(R={:f},G={:f},B={:f},A=1.0)\"", n[0], n[1], n[2]);
+        default: return std::to_string(std::lround(n[0]));
+    }
+}
+
+/// Unreal imports a table only into a struct that has a member for each column.
+std::string row_struct(const std::vector<Parameter>& columns) {
+    std::string members;
+    for (const Parameter& column : columns) {
+        members += fmt::format("\n    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"{}\")\n    {} {} = {};\n",
+                               column.group, unreal_type(column.kind), column.name,
+                               column.kind == Kind::Color    ? "FLinearColor::Black"
+                               : column.kind == Kind::Choice ? "NAME_None"
+                               : column.kind == Kind::Flag   ? "false"
+                                                             : "0");
+    }
+    return filled("unreal_row", {{"MEMBERS", members}});
 }
 
 }  // namespace
@@ -59,12 +93,18 @@ Bundle export_unreal(const Kit& kit) {
     // Ramps that no atlas holds, such as MToon's, follow its rows.
     std::map<Kind, std::vector<NamedRamp>> atlases{{Kind::DiffuseRamp, kit.stage.look().diffuse.rows()},
                                                    {Kind::SpecularRamp, kit.stage.look().specular.rows()}};
+    std::vector<Parameter> columns;
+    std::ranges::remove_copy_if(parameters(Table::Material), std::back_inserter(columns), is_map, &Parameter::kind);
+    bundle.files["RamptoonMaterialRow.h"] = row_struct(columns);
     std::string& table = bundle.files["materials.csv"] = "\xef\xbb\xbfName,material";
-    for (const Parameter& parameter : parameters(Table::Material))
-        table += is_map(parameter.kind) ? "" : fmt::format(",{}", parameter.name);
+    ParameterNames carried;
+    for (const Parameter& column : columns) {
+        table += fmt::format(",{}", column.name);
+        carried.emplace(column.name);
+    }
     for (size_t number = 0; const Coat& coat : kit.coats) {
         table += fmt::format("\n{},{}", safe_name(number++, coat.name), text_cell(coat.name));
-        for (const Parameter& parameter : parameters(Table::Material)) {
+        for (const Parameter& parameter : columns) {
             std::vector<float> n = Kit::numbers_of(coat.record, parameter);
             if (is_ramp(parameter.kind)) {
                 const Ramp& ramp = kit.ramps[static_cast<size_t>(n[0])];
@@ -72,11 +112,7 @@ Bundle export_unreal(const Kit& kit) {
                 if (std::ranges::count(rows, ramp, &NamedRamp::ramp) == 0) rows.push_back({coat.name, ramp});
                 n[0] = static_cast<float>(std::ranges::find(rows, ramp, &NamedRamp::ramp) - rows.begin());
             }
-            table += is_map(parameter.kind) ? ""
-                     : parameter.kind == Kind::Color
-                         ? fmt::format(",\"(R={:f},G={:f},B={:f},A=1.0)\"", n[0], n[1], n[2])
-                     : parameter.kind == Kind::Choice ? "," + choices_of(parameter)[static_cast<size_t>(n[0])]
-                                                      : fmt::format(",{:g}", n[0]);
+            table += "," + value_cell(parameter, n);
         }
     }
     table += "\n";
@@ -88,11 +124,9 @@ Bundle export_unreal(const Kit& kit) {
         }
     }
     bundle.losses = {"the shader, the lights and the camera: these files are data for a material of your own"};
-    std::vector<std::string_view> maps;
-    for (const Parameter& parameter : parameters(Table::Material)) {
-        if (is_map(parameter.kind)) maps.push_back(parameter.name);
-    }
-    std::ranges::copy(kit.losses(maps), std::back_inserter(bundle.losses));
+    append(bundle.losses, lost_from_materials(kit, carried));
+    append(bundle.losses, lost_from(Table::Output, kit, {}));
+    append(bundle.losses, lost_from_stage(kit));
     return bundle;
 }
 

@@ -1,6 +1,7 @@
 // An ES module for three.js, the look as its data, and a page that shows it.
 #include <nlohmann/json.hpp>
 
+#include "engines/losses.h"
 #include "engines/shader_text.h"
 
 namespace ramptoon {
@@ -69,6 +70,7 @@ Data coat_data(const Kit& kit, const Coat& coat, Data& shaders) {
 Bundle export_three(const Kit& kit) {
     Bundle bundle;
     add_common_files(kit, bundle);
+    bundle.losses = lost_in_engine(kit, {"cast_shadows"});
     if (std::ranges::any_of(kit.actor().head.portions, [](const auto& entry) { return entry.second.size() > 1; }))
         bundle.losses.emplace_back("the face and hair that were told apart within one material");
     vec4 background = kit.frame.data.finish.background;

@@ -5,6 +5,7 @@
 
 #include "base/glb.h"
 #include "base/text.h"
+#include "engines/losses.h"
 #include "engines/mtoon_fit.h"
 
 namespace ramptoon {
@@ -12,13 +13,46 @@ namespace {
 
 using Gltf = nlohmann::json;
 
+/// What is written into MToon, or shows in the two tones that are fitted.
+const ParameterNames FITTED{"model",
+                            "part",
+                            "base_color",
+                            "opacity",
+                            "emission",
+                            "shadow_color",
+                            "shadow_tint",
+                            "warm_tint",
+                            "shadow_saturation",
+                            "shadow_floor",
+                            "shadow_texture",
+                            "ambient",
+                            "ambient_ground",
+                            "ambient_direction",
+                            "diffuse_ramp",
+                            "diffuse_offset",
+                            "light_blend",
+                            "fill_ramp",
+                            "kick_ramp",
+                            "key_ramp",
+                            "key_color",
+                            "fresnel_color",
+                            "fresnel_power",
+                            "fresnel_lift",
+                            "outline_width",
+                            "outline_mode",
+                            "outline_thickest",
+                            "outline_color",
+                            "outline_lighting",
+                            "outline_tint"};
+
 Gltf rgb(vec3 color) { return {color.r, color.g, color.b}; }
 Gltf rgba(vec3 color, float alpha) { return {color.r, color.g, color.b, alpha}; }
 
 /// MToon has no tint from the base, but mixing in the shaded colour does much the same.
 float line_lighting(const Material& material) { return std::max(material.outline_lighting, material.outline_tint); }
 
-void write_modern(const Material& material, const MToonFit& fit, bool own_shade_texture, float authored_strength, Gltf& json) {
+void write_modern(const Material& material, const MToonFit& fit, bool own_shade_texture, float authored_strength,
+                  Gltf& json) {
     Gltf& surface = json["pbrMetallicRoughness"];
     Gltf& mtoon = json["extensions"]["VRMC_materials_mtoon"];
     surface["baseColorFactor"] = rgba(fit.base, material.opacity);
@@ -39,7 +73,8 @@ void write_modern(const Material& material, const MToonFit& fit, bool own_shade_
                       {"outlineColorFactor", rgb(glm::min(material.outline_color, 1.0f))},
                       {"outlineLightingMixFactor", line_lighting(material)}});
     // Expressions' colours are multiplied by it too, so it stays as it was unless the look needs more.
-    float strength = std::max({material.emission.r, material.emission.g, material.emission.b, authored_strength > 0 ? authored_strength : 1});
+    float strength = std::max(
+        {material.emission.r, material.emission.g, material.emission.b, authored_strength > 0 ? authored_strength : 1});
     json["emissiveFactor"] = rgb(material.emission / strength);
     json["extensions"].erase("VRMC_materials_hdr_emissiveMultiplier");
     json["extensions"].erase("KHR_materials_emissive_strength");
@@ -98,19 +133,10 @@ void write_legacy(const Material& material, const MToonFit& fit, bool own_shade_
     if (!own_shade_texture && textures.contains("_MainTex")) textures["_ShadeTexture"] = textures["_MainTex"];
 }
 
-void fit_material(const Kit& kit, const Coat& coat, Gltf& gltf, Warnings& losses) {
+void fit_material(const Kit& kit, const Coat& coat, Gltf& gltf) {
     const Material& material = coat.record;
     const AuthoredMaterial& authored = kit.scene().materials[material.number];
     const Settings& settled = *kit.stage.draws()[coat.draws[0]].settings;
-    for (const auto& [name, value] : settled) {
-        auto is_from = [&, &name = name, &value = value](const Settings& layer) {
-            return layer.contains(name) && layer.at(name) == value;
-        };
-        if (std::holds_alternative<MapSource>(value) && name != "shadow_texture" && !is_from(authored.surface) &&
-            !is_from(authored.style)) {
-            losses.push_back(fmt::format("the look's own {} on {}", name, in_quotes(coat.name)));
-        }
-    }
     const auto* shade_map = find_value<MapSource>(authored.style, "shadow_texture");
     bool own_shade_texture = shade_map && settled.contains("shadow_texture") &&
                              settled.at("shadow_texture") == Value(*shade_map) && material.model == MODEL_RAMP;
@@ -146,9 +172,9 @@ Bundle export_vrm(const Kit& kit, const std::string& file) try {
     Gltf gltf = Gltf::parse(as_text(original).substr(20, length));
 
     Bundle bundle;
-    bundle.losses = kit.losses({"specular_color", "depth_rim_width", "face_shading", "hair_shading", "hair_shadow",
-                                "through_hair", "inner_line_width", "rim_color", "metalness", "hair_band_color",
-                                "ink_size", "halftone", "ao", "outline_taper", "outline_shading"});
+    bundle.losses = lost_from_materials(kit, FITTED, Otherwise::AsAuthored);
+    append(bundle.losses, lost_from(Table::Output, kit, {"background", "exposure", "saturation"}));
+    append(bundle.losses, lost_from_stage(kit));
     bundle.losses.emplace_back("the lights, but for the key's colour, and all but two tones of each ramp");
     std::set<int> fitted;
     // A material that plays several parts is fitted for its own.
@@ -159,7 +185,7 @@ Bundle export_vrm(const Kit& kit, const std::string& file) try {
     for (const Coat& coat : coats) {
         bool is_first =
             coat.record.number + 1 < std::ssize(scene.materials) && fitted.insert(coat.record.number).second;
-        is_first ? fit_material(kit, coat, gltf, bundle.losses)
+        is_first ? fit_material(kit, coat, gltf)
                  : bundle.losses.push_back("the rules for some meshes or parts of " + in_quotes(coat.name));
     }
     if (kit.stage.look().rules.end() != std::ranges::find_if(kit.stage.look().rules, [](const Rule& rule) {

@@ -15,7 +15,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool png_ends(const Path& file) { return read_part(file, -1024, 1024).find(png_chunk("IEND", "")) != std::string::npos; }
+bool png_ends(const Path& file) {
+    return read_part(file, -1024, 1024).find(png_chunk("IEND", "")) != std::string::npos;
+}
 
 bool jpeg_ends(const Path& file) { return read_part(file, -1024, 1024).find("\xff\xd9") != std::string::npos; }
 
@@ -45,7 +47,8 @@ bool mp4_ends(const Path& file) {
         std::string box = read_part(file, at, 16);
         box.resize(16);
         length = from_big_endian(box);
-        if (length == 1) length = int64_t{from_big_endian(box.substr(8)) & 0xffff} << 32 | from_big_endian(box.substr(12));
+        if (length == 1)
+            length = int64_t{from_big_endian(box.substr(8)) & 0xffff} << 32 | from_big_endian(box.substr(12));
         if (length < 8 || length > size - at) return false;
         has_index = has_index || box.substr(4, 4) == "moov";
     }

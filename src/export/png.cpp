@@ -75,7 +75,9 @@ Bytes encode_png(const Picture& picture) {
                     [&](size_t first, size_t end) { strips[first / rows] = compress_rows(picture, first, end); });
 
     Bytes file;
-    auto append = [&](const std::string& bytes) { file.insert(file.end(), as_bytes(bytes).begin(), as_bytes(bytes).end()); };
+    auto append = [&](const std::string& bytes) {
+        file.insert(file.end(), as_bytes(bytes).begin(), as_bytes(bytes).end());
+    };
     const std::string rgba8{8, 6, 0, 0, 0};  // and not interlaced
     append(PNG_SIGNATURE + png_chunk("IHDR", big_endian(picture.width()) + big_endian(picture.height()) + rgba8));
     append(software_chunk());

@@ -86,7 +86,7 @@ std::vector<std::string> VideoWriter::encoding(int width, int height, double fps
     if (!spool_) return words_of({input, VIDEO_OPTIONS.at(extension_of(file_)), &pending_});
     // Players stretch a GIF's frames if they are shorter than a fiftieth of a second.
     return words_of({input, "-lavfi fps='min(source_fps,50)',split[frames][all];[all]palettegen[palette]",
-                     "-map [frames] -c:v qtrle -f nut", &spool_->frames, "-map [palette] -c:v png -f image2pipe",
+                     "-map [frames] -c:v qtrle -f mov", &spool_->frames, "-map [palette] -c:v png -f image2pipe",
                      &spool_->palette});
 }
 
@@ -116,8 +116,8 @@ void VideoWriter::add(const Picture& picture) {
 void VideoWriter::close() {
     wait_for(ffmpeg_);
     if (spool_) {
-        Process second_pass = start(words_of({"-f nut -i", &spool_->frames, "-f png_pipe -i", &spool_->palette,
-                                              VIDEO_OPTIONS.at(".gif"), &pending_}));
+        Process second_pass = start(words_of(
+            {"-f mov -i", &spool_->frames, "-f png_pipe -i", &spool_->palette, VIDEO_OPTIONS.at(".gif"), &pending_}));
         wait_for(second_pass);
     }
     if (std::filesystem::is_empty(pending_.temporary())) fail("{}: ffmpeg wrote nothing", file_.string());

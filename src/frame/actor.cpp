@@ -1,14 +1,13 @@
 #include "frame/actor.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "scene/shapes.h"
 
 namespace ramptoon {
 namespace {
 
-Actor actor_for(const Role& role, const Settings& scene_settings) {
+Actor actor_for(const Role& role, const Settings& scene_settings, dvec3 origin) {
     const Scene& scene = *role.scene;
     auto settings = record_of<SceneSettings>(Table::Scene, scene_settings);
     Character character = understand(scene, role.bones);
@@ -16,7 +15,7 @@ Actor actor_for(const Role& role, const Settings& scene_settings) {
     if (settings.pose == POSE_RELAXED)
         relax(scene, character, scene_settings.contains("arm_angle") ? std::optional(settings.arm_angle) : std::nullopt,
               stance);
-    auto performance = std::make_shared<const Performance>(role, character, stance);
+    auto performance = std::make_shared<const Performance>(role, character, stance, origin);
     stance.root = performance->at(0).pose.root;
     update_world(scene, stance);
     HeadDivision head = divide_head(scene, character);
@@ -43,95 +42,45 @@ Actor ground_under(const Box& box, const SceneSettings& settings) {
                 {"alpha_mode", ALPHA_BLEND},
                 {"cast_shadows", 0},
                 {"diffuse_offset", 1.0f}});
-    Actor ground = actor_for({scene}, {});
+    Actor ground = actor_for({scene}, {}, dvec3(0));
     ground.is_set = ground.is_ground = true;
     return ground;
 }
 
-/// For each node, the outermost of the vertices that follow it, in its own space.
-std::map<int, std::vector<vec3>> outermost_points(const Actor& actor) {
-    const Scene& scene = *actor.scene;
-    std::map<int, std::array<std::pair<float, vec3>, 27>> farthest;
-    auto add = [&](int bone, vec3 point) {
-        auto [entry, is_new] = farthest.try_emplace(bone);
-        for (int i = 0; i < 27; ++i) {
-            float reach = glm::dot(point, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1));
-            if (is_new || reach > entry->second.at(i).first) entry->second.at(i) = {reach, point};
-        }
-    };
-    for_each_vertex(scene, actor.still, [&](const PlacedVertex& vertex) { add(vertex.bone, vertex.position); });
-    for (int node = 0; node < std::ssize(scene.nodes); ++node) {  // a mesh with no skin may be all morphs or instances
-        const Node& holder = scene.nodes[node];
-        if (holder.mesh == NONE || holder.skin != NONE || !holder.shown) continue;
-        for (const Primitive& primitive : scene.meshes[holder.mesh].primitives) {
-            for (const MorphTarget& target : primitive.targets) {
-                for (const MorphDelta& delta : target)
-                    add(node,
-                        transform_point(actor.still.world[node], primitive.positions[delta.vertex] + delta.position));
-            }
-            for (const mat4& instance : holder.instances) {
-                for (vec3 position : primitive.positions)
-                    add(node, transform_point(actor.still.world[node] * instance, position));
-            }
-        }
-    }
-    std::map<int, std::vector<vec3>> points;
-    for (const auto& [bone, extremes] : farthest) {
-        mat4 bone_from_world = glm::inverse(actor.still.world[bone]);
-        for (const auto& [reach, point] : extremes) {
-            vec3 local = transform_point(bone_from_world, point);
-            if (std::isfinite(glm::length(local)) && std::ranges::count(points[bone], local) == 0)
-                points[bone].push_back(local);
-        }
-    }
-    return points;
-}
-
 }  // namespace
 
-Actors cast_actors(std::span<const Role> roles, const Settings& scene) {
+dvec3 origin_for(std::span<const Role> roles, const Settings& camera) {
+    const auto* eye = find_value<vec3>(camera, "position");
+    const auto* target = find_value<vec3>(camera, "target");
+    if (eye && target && *eye != *target) {
+        float distance = glm::distance(*eye, *target);
+        if (glm::length(*target) < 4 * FAR_FROM_ORIGIN * distance) return dvec3(0);
+        // On a grid, so that moving the camera a little does not rebuild the stage.
+        double grid = std::exp2(std::ceil(std::log2(distance)));
+        return glm::round(dvec3(*target) / grid) * grid;
+    }
+    auto settings_of = [](const Role& role) {
+        return record_of<ModelSettings>(Table::Model, at_time(role.settings, 0));
+    };
+    if (roles.empty()) return dvec3(0);
+    auto framed = std::ranges::find_if(roles, [&](const Role& role) { return settings_of(role).set == 0; });
+    const Role& lead = framed == roles.end() ? roles.front() : *framed;
+    dvec3 place = place_of(lead, settings_of(lead));
+    bool is_far = lead.scene->place != vec3(0) || glm::length(place) > FAR_FROM_ORIGIN * settings_of(lead).scale;
+    return is_far ? place : dvec3(0);
+}
+
+Actors cast_actors(std::span<const Role> roles, const Settings& scene, dvec3 origin) {
     auto settings = record_of<SceneSettings>(Table::Scene, scene);
     Actors actors;
     Box box;
     for (const Role& role : roles) {
-        const Actor& actor = actors.emplace_back(actor_for(role, scene));
+        const Actor& actor = actors.emplace_back(actor_for(role, scene, origin));
         if (settings.ground_shadow > 0 && !actor.is_set)
             for_each_vertex(*actor.scene, actor.still, [&](const PlacedVertex& vertex) { box.add(vertex.position); });
     }
     if (!box.empty()) actors.push_back(ground_under(box, settings));
     return actors;
-}
-
-std::vector<vec3> swept_points(const Actor& actor, double duration, const std::function<void(const Pose&)>& visit) {
-    // Only the top and the bottom of each column of a grid can be outermost, which bounds the count for any clip.
-    std::map<int, std::vector<vec3>> outermost = outermost_points(actor);
-    Box size;
-    for (const auto& [bone, points] : outermost) {
-        for (vec3 point : points) size.add(transform_point(actor.still.world[bone], point));
-    }
-    float cells = 150 / std::max(glm::length(size.size()), 1e-9f);
-    std::unordered_map<int64_t, std::pair<vec3, vec3>> columns;
-    int samples = static_cast<int>(std::clamp(duration * 30, 1.0, 20000.0));
-    for (int sample = 0; sample <= samples; ++sample) {
-        Pose pose = actor.performance->at(duration * sample / samples).pose;
-        visit(pose);
-        for (const auto& [bone, points] : outermost) {
-            for (vec3 local : points) {
-                vec3 point = transform_point(pose.world[bone], local);
-                if (!(glm::length(point) * cells < 1e9f)) continue;
-                auto& [low, high] =
-                    columns
-                        .try_emplace(std::llround(point.x * cells) * INT32_MAX + std::llround(point.z * cells), point,
-                                     point)
-                        .first->second;
-                if (point.y < low.y) low = point;
-                if (point.y > high.y) high = point;
-            }
-        }
-    }
-    std::vector<vec3> points;
-    for (const auto& [cell, ends] : columns) points.insert(points.end(), {ends.first, ends.second});
-    return points;
 }
 
 }  // namespace ramptoon

@@ -20,11 +20,11 @@ struct Actor {
 
 using Actors = std::vector<Actor>;
 
-/// One for each role, and then the ground if `scene`, the look's `[scene]`, has one.
-Actors cast_actors(std::span<const Role> roles, const Settings& scene);
+/// The point of the look's world from which a stage measures everything, so that floats are finest where the camera
+/// looks. It is the world's own origin unless that is far away.
+dvec3 origin_for(std::span<const Role> roles, const Settings& camera);
 
-/// Points that hold an actor's mesh, near enough, through its whole performance up to `duration`.
-/// `visit` is called with each pose that is tried.
-std::vector<vec3> swept_points(const Actor& actor, double duration, const std::function<void(const Pose&)>& visit);
+/// One for each role, and then the ground if `scene`, the look's `[scene]`, has one.
+Actors cast_actors(std::span<const Role> roles, const Settings& scene, dvec3 origin);
 
 }  // namespace ramptoon

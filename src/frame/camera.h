@@ -1,18 +1,9 @@
 #pragma once
 
-#include "frame/frame.h"
+#include "frame/subject.h"
 #include "look/settings.h"
 
 namespace ramptoon {
-
-/// What a camera may have to hold in frame.
-struct Subject {
-    std::vector<vec3> points;
-    Box box;
-    Box head;   // empty if there is no character
-    Box world;  // with the scenery, which need not be in frame but must not be cut away
-    bool has_figure = false;
-};
 
 struct LineWidths {
     float share = 0;  // of the picture's height

@@ -20,6 +20,8 @@ public:
     /// Empty if the actor has no head.
     [[nodiscard]] Box head_box(int actor, const Pose& pose) const { return heads_[actor].box(pose); }
 
+    [[nodiscard]] const Actors& actors() const { return *actors_; }
+    [[nodiscard]] const std::vector<Draw>& draws() const { return draws_; }
     [[nodiscard]] const Shared<Quad>& colors() const { return colors_; }
     [[nodiscard]] const Shared<Quad>& uvs() const { return uvs_; }
     [[nodiscard]] const std::vector<ivec3>& triangles() const { return triangles_; }

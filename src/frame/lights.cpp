@@ -49,7 +49,8 @@ std::vector<Light> authored_lights(const Actors& actors, std::span<const Pose> p
     return lights;
 }
 
-std::vector<Light> place_lights(const LookData& look, std::span<const Light> authored, const Camera& camera) {
+std::vector<Light> place_lights(const LookData& look, std::span<const Light> authored, const Camera& camera,
+                                dvec3 origin) {
     mat3 world_from_camera(camera.right, camera.up, camera.back);
     std::vector<Light> lights;
     for (const NamedLight& named : look.lights) {
@@ -58,6 +59,8 @@ std::vector<Light> place_lights(const LookData& look, std::span<const Light> aut
             light.direction = world_from_camera * light.direction;
             light.shadow_direction = world_from_camera * light.shadow_direction;
             light.position = camera.eye + world_from_camera * light.position;
+        } else if (light.type != LIGHT_DIRECTIONAL) {
+            light.position = dvec3(light.position) - origin;
         }
         if (light.enabled != 0 && (light.stand_in == 0 || authored.empty())) lights.push_back(light);
     }

@@ -11,6 +11,7 @@ std::vector<Light> authored_lights(const Actors& actors, std::span<const Pose> p
                                    const Settings& settings, std::span<const vec3> points);
 
 /// The look's lights in world space, and then the models'.
-std::vector<Light> place_lights(const LookData& look, std::span<const Light> authored, const Camera& camera);
+std::vector<Light> place_lights(const LookData& look, std::span<const Light> authored, const Camera& camera,
+                                dvec3 origin);
 
 }  // namespace ramptoon

@@ -8,6 +8,8 @@
 namespace ramptoon {
 namespace {
 
+constexpr float ALPHA_SLACK = 1e-5f;  // more than the shading allows for rounding at the cutoff
+
 bool moves(const Material& material) {
     return material.uv_scroll_x != 0 || material.uv_scroll_y != 0 || material.uv_rotation != 0;
 }
@@ -85,6 +87,10 @@ public:
         material.owner = draw.scene;
         material.number = draw.primitive->material;
         material.is_ground = draw.is_ground ? 1 : 0;
+        if (material.alpha_mode == ALPHA_BLEND && material.vertex_colors != 0) {
+            float greatest = std::ranges::max(draw.primitive->colors, {}, [](vec4 color) { return color.a; }).a;
+            if (material.opacity * greatest < material.alpha_cutoff - ALPHA_SLACK) material.is_faint = 1;
+        }
         if (!draw.settings->contains("line_id")) material.line_id = -1 - material.number;
     }
 
@@ -114,8 +120,17 @@ private:
             if (is_read_at_fragments(*parameter))
                 material.pixel_maps = static_cast<int>(maps_.size()) - material.first_map;
         }
+        if (material.alpha_mode == ALPHA_BLEND)
+            material.is_faint = greatest_alpha(material) < material.alpha_cutoff - ALPHA_SLACK ? 1 : 0;
         if (material.pixel_maps > MAX_MAPS) throw std::logic_error("MAX_MAPS is too small for material.def");
         return material;
+    }
+
+    [[nodiscard]] float greatest_alpha(const Material& material) const {
+        if (material.base_texture == NONE) return material.opacity;
+        const Map& map = maps_[material.first_map + material.base_texture];
+        if (map.source != SOURCE_IMAGE || map.channel != NONE || map.gain.a != 1) return HUGE_FLOAT;
+        return material.opacity * textures_[map.image].mips->alpha_range(vec2(-1), vec2(2)).y;
     }
 
     int row_of(const Ramp& ramp) {

@@ -53,8 +53,12 @@ FrameData settings_for(const View& view, const LookData& look, const Camera& cam
 
 StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> look, const StageData* previous)
     : roles_(std::move(roles)), look_(std::move(look)), duration_(last_key_time(*look_)) {
-    bool same_actors = previous && previous->look_->scene == look_->scene && previous->roles_ == roles_;
-    actors_ = same_actors ? previous->actors_ : std::make_shared<const Actors>(cast_actors(roles_, look_->scene));
+    LookData at_start = at_time(*look_, 0);
+    origin_ = origin_for(roles_, at_start.camera);
+    bool same_actors = previous && previous->look_->scene == look_->scene && previous->roles_ == roles_ &&
+                       previous->origin_ == origin_;
+    actors_ =
+        same_actors ? previous->actors_ : std::make_shared<const Actors>(cast_actors(roles_, look_->scene, origin_));
     for (const Actor& actor : *actors_) {
         Moment moment = actor.performance->at(0);
         poses_.push_back(std::move(moment.pose));
@@ -62,7 +66,6 @@ StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> lo
         duration_ = std::max(duration_, actor.performance->duration());
         std::ranges::copy(actor.performance->warnings(), std::back_inserter(warnings_));
     }
-    LookData at_start = at_time(*look_, 0);
     draws_ = list_draws(*actors_, at_start, expressions_, warnings_);
 
     bool same_mesh = same_actors && previous->geometry_->serves(draws_);
@@ -79,7 +82,9 @@ StageData::StageData(std::vector<Role> roles, std::shared_ptr<const LookData> lo
         reuse(palette_.ramps, previous->palette_.ramps);
     }
     bool same_subject = same_mesh && triangles_ == previous->triangles_ && duration_ == previous->duration_;
-    subject_ = same_subject ? previous->subject_ : std::make_shared<const Subject>(find_subject());
+    subject_ = same_subject ? previous->subject_
+                            : std::make_shared<const Subject>(find_subject(*geometry_, *triangles_, *shape_.positions,
+                                                                           poses_, Extent::WholeMotion));
     if (triangles_->empty()) warnings_.emplace_back("there is nothing to draw");
 }
 
@@ -93,36 +98,11 @@ int StageData::frame_count(double fps) const {
     return static_cast<int>(std::clamp(frames, 1.0, 1e9));
 }
 
-Subject StageData::find_subject() const {
-    bool all_scenery = std::ranges::all_of(*actors_, &Actor::is_set);
-    auto is_framed = [&](const Actor& actor) { return !actor.is_ground && (all_scenery || !actor.is_set); };
-    Subject subject;
-    std::vector<bool> seen(shape_.positions->size());
-    for (const Triangle& triangle : *triangles_) {
-        bool counts = (triangle.tag & 3) != COVER_NONE && is_framed((*actors_)[draws_[triangle.tag >> 2].scene]);
-        for (int i = 0; i < 3 && counts; ++i) seen[triangle.corners[i]] = true;
-    }
-    for (size_t i = 0; i < seen.size(); ++i) {
-        subject.world.add(vec3((*shape_.positions)[i].v));
-        if (seen[i]) subject.points.emplace_back((*shape_.positions)[i].v);
-    }
-    for (int i = 0; i < std::ssize(*actors_); ++i) {
-        const Actor& actor = (*actors_)[i];
-        if (!is_framed(actor)) continue;
-        subject.head.add(geometry_->head_box(i, poses_[i]));
-        subject.has_figure = subject.has_figure || actor.character.is_figure;
-        if (actor.performance->duration() <= 0) continue;
-        auto swept = swept_points(actor, actor.performance->duration(),
-                                  [&](const Pose& pose) { subject.head.add(geometry_->head_box(i, pose)); });
-        subject.points.insert(subject.points.end(), swept.begin(), swept.end());
-    }
-    for (vec3 point : subject.points) subject.box.add(point);
-    subject.world.add(subject.box);
-    return subject;
-}
-
 Settings StageData::camera_settings(const LookData& look, std::span<const Pose> poses) const {
     Settings settings = look.camera;
+    for (const char* key : {"position", "target"}) {
+        if (const auto* point = find_value<vec3>(settings, key)) settings[key] = vec3(dvec3(*point) - origin_);
+    }
     if (record_of<CameraSettings>(Table::Camera, settings).authored == 0) return settings;
     for (size_t i = 0; i < roles_.size(); ++i) {
         if (roles_[i].scene->cameras.empty()) continue;
@@ -190,8 +170,13 @@ Frame StageData::frame(const View& view, const Subject* subject) const {
         }
     };
     perform(std::nullopt);
-    Camera camera = place_camera(camera_settings(look, poses), subject ? *subject : *subject_, widest_lines(palette_),
-                                 {view.width, view.height}, view.orbit);
+    Settings framing = camera_settings(look, poses);
+    std::optional<Subject> moment;
+    bool is_close = record_of<CameraSettings>(Table::Camera, framing).shot != SHOT_FULL && !subject_->head.empty();
+    if (view.still && is_close && duration_ > 0 && !subject)
+        moment = find_subject(*geometry_, *triangles_, *geometry_->shape(poses).positions, poses, Extent::Moment);
+    if (!subject) subject = moment ? &*moment : subject_.get();
+    Camera camera = place_camera(framing, *subject, widest_lines(palette_), {view.width, view.height}, view.orbit);
     perform(camera.eye);
 
     Frame frame;
@@ -201,8 +186,8 @@ Frame StageData::frame(const View& view, const Subject* subject) const {
     dress(frame, look, expressions);
     frame.colors = geometry_->colors();
     frame.uvs = geometry_->uvs();
-    frame.lights =
-        share(place_lights(look, authored_lights(*actors_, poses, poses_, look.scene, subject_->points), camera));
+    frame.lights = share(
+        place_lights(look, authored_lights(*actors_, poses, poses_, look.scene, subject_->points), camera, origin_));
     frame.first_vertices = geometry_->first_vertices();
     if (frame.data.finish.bloom > 0 && (view.pass == Pass::Picture || view.pass == Pass::Emission))
         frame.glow = glow_of(frame);

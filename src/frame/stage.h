@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const Actors& actors() const { return *actors_; }
     [[nodiscard]] const std::vector<Draw>& draws() const { return draws_; }
     [[nodiscard]] const Subject& subject() const { return *subject_; }
+    /// The point of the look's world that is the origin of every pose and frame.
+    [[nodiscard]] dvec3 origin() const { return origin_; }
     [[nodiscard]] const Warnings& warnings() const { return warnings_; }
     [[nodiscard]] size_t triangle_count() const { return triangles_->size(); }
     [[nodiscard]] double duration() const { return duration_; }
@@ -28,13 +30,13 @@ public:
     [[nodiscard]] int frame_count(double fps) const;
 
 private:
-    [[nodiscard]] Subject find_subject() const;
     [[nodiscard]] Settings camera_settings(const LookData& look, std::span<const Pose> poses) const;
     void dress(Frame& frame, const LookData& look, std::span<const std::vector<float>> expressions) const;
 
     std::vector<Role> roles_;
     std::shared_ptr<const LookData> look_;
     Warnings warnings_;
+    dvec3 origin_{0};
     std::shared_ptr<const Actors> actors_;
     double duration_ = 0;
     std::shared_ptr<const Geometry> geometry_;

@@ -8,6 +8,7 @@
 #include "base/file_kinds.h"
 #include "base/process.h"
 #include "import/gltf.h"
+#include "scene/pose.h"
 #include "scene/shapes.h"
 
 namespace ramptoon {
@@ -27,8 +28,7 @@ Bytes converted_to_glb(const Path& path, Warnings& warnings) {
     if (result.succeeded) return std::move(result.output);
     if (result.errors.find("old format version") != std::string::npos)
         fail("FBX files from before 2011 (version 6100) are not supported; export it again as a newer FBX");
-    fail("damaged or unsupported: {}",
-         result.errors.empty() ? "the reader " + result.ending : result.errors);
+    fail("damaged or unsupported: {}", result.errors.empty() ? "the reader " + result.ending : result.errors);
 }
 
 }  // namespace
@@ -48,6 +48,7 @@ Scene import_model(const Path& path) {
     });
     scene.warnings.insert(scene.warnings.end(), warnings.begin(), warnings.end());
     if (!foreign.empty()) scene.format = foreign;
+    bring_to_origin(scene);
     scene.name = path.string();
     scene.files.push_back(path);
     scene.inputs.insert(scene.inputs.end(), scene.files.begin(), scene.files.end());

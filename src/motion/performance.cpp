@@ -52,10 +52,16 @@ vec2 gaze_of(quat rotation) {
 
 }  // namespace
 
-Performance::Performance(Role role, Character character, Pose stance)
+dvec3 place_of(const Role& role, const ModelSettings& now) {
+    glm::dquat turn = glm::angleAxis(glm::radians(double{now.turn}), dvec3(AXIS_Y));
+    return dvec3(now.position) + turn * dvec3(role.scene->place) * double{now.scale};
+}
+
+Performance::Performance(Role role, Character character, Pose stance, dvec3 origin)
     : role_(std::move(role)),
       character_(std::move(character)),
       stance_(std::move(stance)),
+      origin_(origin),
       settings_(record_of<ModelSettings>(Table::Model, role_.settings)) {
     const Scene& scene = *role_.scene;
     role_.expressions = named_as_in(scene, role_.expressions);
@@ -105,15 +111,18 @@ Moment Performance::without_springs(double time, std::optional<vec3> camera) con
     const Scene& scene = *role_.scene;
     auto now = record_of<ModelSettings>(Table::Model, at_time(role_.settings, time));
     Pose pose = stance_;
-    pose.root = Transform{now.position, glm::angleAxis(glm::radians(now.turn), AXIS_Y), vec3(now.scale)}.matrix() *
-                stance_.root;
+    vec3 position = place_of(role_, now) - origin_;
+    pose.root =
+        Transform{position, glm::angleAxis(glm::radians(now.turn), AXIS_Y), vec3(now.scale)}.matrix() * stance_.root;
     ExpressionWeights weights;
     std::optional<vec2> gaze;
     if (clip_) {
         double clip_time = time * settings_.clip_speed + settings_.clip_start;
         if (loops_) clip_time -= clip_->duration * std::floor(clip_time / clip_->duration);
         bool is_own = role_.clip_source == role_.scene;
-        Pose played = retargeter_ ? retargeter_->source_rest() : is_own ? Pose() : rest_pose(*role_.clip_source, mat4(1));
+        Pose played = retargeter_ ? retargeter_->source_rest()
+                      : is_own    ? Pose()
+                                  : rest_pose(*role_.clip_source, mat4(1));
         play(*clip_, static_cast<float>(clip_time), is_own ? pose : played);
         if (!is_own) {
             const Rig& source = role_.clip_source->rig;
@@ -124,9 +133,10 @@ Moment Performance::without_springs(double time, std::optional<vec3> camera) con
     }
     for (const auto& [name, weight] : at_time(role_.expressions, time)) weights[name] = std::get<float>(weight);
 
-    std::optional<vec3> target = now.look_at_camera != 0              ? camera
-                                 : role_.settings.contains("look_at") ? std::optional(now.look_at)
-                                                                      : std::nullopt;
+    std::optional<vec3> target = now.look_at_camera != 0 ? camera
+                                 : role_.settings.contains("look_at")
+                                     ? std::optional<vec3>(dvec3(now.look_at) - origin_)
+                                     : std::nullopt;
     if (target || gaze) {
         update_world(scene, pose);
         direct_gaze(scene, character_, target ? gaze_towards(scene, character_, pose, *target) : gaze.value_or(vec2(0)),

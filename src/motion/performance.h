@@ -19,6 +19,9 @@ struct Role {
     bool operator==(const Role&) const = default;
 };
 
+/// Where a role's model stands in the look's world, given its settings at a time.
+dvec3 place_of(const Role& role, const ModelSettings& now);
+
 struct Moment {
     Pose pose;
     std::vector<float> expressions;  // a weight for each of the scene's
@@ -28,7 +31,8 @@ struct Moment {
 class Performance {
 public:
     /// `stance` is the pose of whatever the clip does not move. Its root is what the placement is applied to.
-    Performance(Role role, Character character, Pose stance);
+    /// Poses are measured from `origin`, a point of the look's world.
+    Performance(Role role, Character character, Pose stance, dvec3 origin);
     Performance(const Performance&) = delete;
     Performance& operator=(const Performance&) = delete;
 
@@ -51,6 +55,7 @@ private:
     Role role_;
     Character character_;
     Pose stance_;
+    dvec3 origin_;
     ModelSettings settings_;
     const Clip* clip_ = nullptr;
     std::optional<Retargeter> retargeter_;

@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "shading/dialect.h"
@@ -15,11 +16,20 @@ std::vector<uint32_t> weld(std::span<const vec3> positions) {
     // so that its own borders miss the round numbers at which seams lie.
     Box box;
     for (vec3 position : positions) box.add(position);
-    float cells = 262144 / std::max(glm::length(box.size()), 1e-20f);
-    std::vector<ivec3> snapped;
+    // A wide ground or a stray part must not coarsen it until it swallows the rest, so it is fine beside their spacing
+    // too.
+    std::vector<float> steps;
+    for (size_t i = 1; i < positions.size(); i += positions.size() / 1024 + 1) {
+        if (float step = glm::distance(positions[i - 1], positions[i]); step > 0) steps.push_back(step);
+    }
+    std::ranges::sort(steps);
+    float cell = std::min(glm::length(box.size()) / 262144, steps.empty() ? HUGE_FLOAT : steps[steps.size() / 4] / 64);
+    double cells = 1 / std::max(double{cell}, 1e-25);
+    std::vector<dvec3> snapped;
     snapped.reserve(positions.size());
-    for (vec3 position : positions) snapped.emplace_back(glm::floor((position - box.centre()) * cells + 0.37f));
-    meshopt_generateVertexRemap(numbers.data(), nullptr, snapped.size(), snapped.data(), snapped.size(), sizeof(ivec3));
+    for (vec3 position : positions)
+        snapped.push_back(glm::floor((dvec3(position) - dvec3(box.centre())) * cells + 0.37));
+    meshopt_generateVertexRemap(numbers.data(), nullptr, snapped.size(), snapped.data(), snapped.size(), sizeof(dvec3));
     return numbers;
 }
 

@@ -1,6 +1,37 @@
 #include "scene/pose.h"
 
+#include <algorithm>
+
 namespace ramptoon {
+namespace {
+
+/// Up to 64 vertices of each primitive.
+std::vector<vec3> sampled_vertices(const Scene& scene) {
+    Pose pose = rest_pose(scene, scene.root);
+    std::vector<vec3> points;
+    for (int index = 0; index < std::ssize(scene.nodes); ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh == NONE || !node.shown) continue;
+        Deformer deformer(scene, pose, index, instances_of(node).front());
+        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+            for (size_t i = 0; i < primitive.positions.size(); i += primitive.positions.size() / 64 + 1) {
+                mat4 matrix = deformer.world_from_mesh(primitive, i);
+                vec3 point = transform_point(matrix, primitive.positions[i]);
+                if (!is_collapsed(matrix) && std::isfinite(glm::length(point))) points.push_back(point);
+            }
+        }
+    }
+    return points;
+}
+
+template <typename Measure>
+float median_of(std::vector<vec3>& points, Measure measure) {
+    auto middle = points.begin() + std::ssize(points) / 2;
+    std::ranges::nth_element(points, middle, {}, measure);
+    return measure(*middle);
+}
+
+}  // namespace
 
 Pose rest_pose(const Scene& scene, const mat4& root) {
     Pose pose;
@@ -63,8 +94,9 @@ void for_each_vertex(const Scene& scene, const Pose& pose, int node, const Primi
     int skin = scene.nodes[node].skin;
     Deformer deformer(scene, pose, node, instances_of(scene.nodes[node]).front());
     for (size_t i = 0; i < primitive.positions.size(); ++i) {
-        PlacedVertex vertex{transform_point(deformer.world_from_mesh(primitive, i), primitive.positions[i]), node,
-                            primitive.material, node, i};
+        mat4 matrix = deformer.world_from_mesh(primitive, i);
+        if (is_collapsed(matrix)) continue;
+        PlacedVertex vertex{transform_point(matrix, primitive.positions[i]), node, primitive.material, node, i};
         float most = 0;
         for (int k = 0; k < 4 && skin != NONE && !primitive.influences.empty(); ++k) {
             if (primitive.influences[0].weights[i][k] <= most) continue;
@@ -73,6 +105,21 @@ void for_each_vertex(const Scene& scene, const Pose& pose, int node, const Primi
         }
         if (std::isfinite(glm::length(vertex.position))) visit(vertex);
     }
+}
+
+void bring_to_origin(Scene& scene) {
+    std::vector<vec3> points = sampled_vertices(scene);
+    if (points.empty()) return;
+    // By medians, and without what lies well away from them, so that a stray part does not decide.
+    vec3 middle;
+    for (int axis = 0; axis < 3; ++axis) middle[axis] = median_of(points, [&](vec3 point) { return point[axis]; });
+    Box bulk;
+    for (vec3 point : points) {
+        if (glm::distance(point, middle) < glm::length(middle) / 2) bulk.add(point);
+    }
+    float far = FAR_FROM_ORIGIN * glm::length(bulk.size());
+    if (far > 0) scene.place = middle * vec3(glm::greaterThan(glm::abs(middle), vec3(far)));
+    scene.root[3] -= vec4(scene.place, 0);
 }
 
 Deformer::Deformer(const Scene& scene, const Pose& pose, int node, const mat4& instance)

@@ -41,12 +41,18 @@ struct PlacedVertex {
     size_t index;  // in its primitive
 };
 
-/// Visits the vertices of the shown meshes, without their morphs or further instances.
+/// Visits the vertices of the shown meshes, without their morphs or further instances, or those that are collapsed.
 void for_each_vertex(const Scene& scene, const Pose& pose, const std::function<void(const PlacedVertex&)>& visit);
 
 /// Likewise for one primitive at a node.
 void for_each_vertex(const Scene& scene, const Pose& pose, int node, const Primitive& primitive,
                      const std::function<void(const PlacedVertex&)>& visit);
+
+/// Whether a matrix shrinks everything to a point, which is how many rigs hide a part.
+inline bool is_collapsed(const mat4& matrix) { return mat3(matrix) == mat3(0); }
+
+/// If a model lies so far from the origin that floats would blur it, moves its root back and notes its `place`.
+void bring_to_origin(Scene& scene);
 
 /// Takes the vertices of a node's primitives to world space, by its morphs and then its skin or its matrix.
 class Deformer {

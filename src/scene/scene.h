@@ -40,13 +40,17 @@ struct Attachment {
     Settings settings;
 };
 
+/// In multiples of a thing's size. Beyond this, floats have too few digits left for its shadows and then its shape.
+constexpr float FAR_FROM_ORIGIN = 16;
+
 /// A model as plain data. Every index in it is valid.
 struct Scene {
     std::string name;
     std::string format;
     std::vector<Node> nodes;
     std::vector<int> order;  // all nodes, parents first
-    mat4 root{1};            // above all nodes; turns the model to face +Z
+    mat4 root{1};            // above all nodes; turns the model to face +Z, and takes `place` away
+    vec3 place{0};           // where the file has it, if that is far from the origin
     std::vector<Mesh> meshes;
     std::vector<Skin> skins;
     std::vector<AuthoredMaterial> materials;

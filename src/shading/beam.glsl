@@ -27,7 +27,8 @@ struct Beam {
 };
 
 bool stops(IN(Blockers) blockers, IN(Material) material) {
-    return (material.cast_shadows != 0 || !blockers.is_light) && has_bit(blockers.ids, material.shadow_id) &&
+    return material.is_faint == 0 && (material.cast_shadows != 0 || !blockers.is_light) &&
+           has_bit(blockers.ids, material.shadow_id) &&
            (material.owner != blockers.model ||
             (has_bit(blockers.parts, material.part) && material.number != blockers.spared));
 }
@@ -104,6 +105,7 @@ Int trace(IN(Beam) beam, Int open) {
     if (!any_lane(open != 0)) return open;
     Probe probe = probe_along(beam.origin, (abs(beam.across) + abs(beam.down)) * 0.5f, beam.direction,
                               select(open != 0, beam.reach, Float(-1.0f)));
+    probe.seeks = beam.blockers.is_light ? SEEKS_SHADOWS : SEEKS_SURFACES;
     for (Walk walk = start_walk(probe); walk_on(walk, probe);) {
         Int blocked = blocked_by(frame.casters[walk.caster], beam, select(walk.met, open, Int(0)));
         if (!any_lane(blocked != 0)) continue;

@@ -39,10 +39,14 @@ void add_blended_fragments(int pixel, int face, int covered, int in_front, float
         add_blended(pixel, face, (covered & ~in_front) | VEILED, depth);
 }
 
-int queue_of(int fragment) {
+CONSTANT int WRITES_DEPTH = -10000;  // added to a queue, so that those which write depth blend first
+
+void note_queue(int fragment) {
     IN(Material) material = frame.materials[material_of(fragments[fragment].face)];
-    return material.draw_order - 10000 * material.depth_write;
+    fragments[fragment].queue = material.draw_order + WRITES_DEPTH * material.depth_write;
 }
+
+int queue_of(int fragment) { return fragments[fragment].queue; }
 
 bool is_nearer(int a, int b) { return fragments[a].depth * (1.0f - SAME_DEPTH) > fragments[b].depth; }
 
@@ -52,34 +56,76 @@ bool blends_later(int a, int b) {
     return is_nearer(a, b) || (!is_nearer(b, a) && fragments[a].face > fragments[b].face);
 }
 
-// Sorts a list of blended fragments so that the last to blend comes first.
-int sorted_from_top(int unsorted) {
-    int top = NONE;
-    while (unsorted != NONE) {
-        int fragment = unsorted;
-        unsorted = fragments[fragment].next;
-        int above = NONE;
-        int below = top;
-        for (; below != NONE && blends_later(below, fragment); below = fragments[below].next) above = below;
-        fragments[fragment].next = below;
-        if (above == NONE) {
-            top = fragment;
-        } else {
-            fragments[above].next = fragment;
-        }
+// A list of blended fragments without those that are clear, and with their queues filled in.
+int without_clear(int list) {
+    int kept = NONE;
+    while (list != NONE) {
+        int fragment = list;
+        list = fragments[fragment].next;
+        if (fragments[fragment].color.w <= 0.0f) continue;
+        note_queue(fragment);
+        fragments[fragment].next = kept;
+        kept = fragment;
     }
+    return kept;
+}
+
+// Of two sorted lists.
+int merged(int a, int b) {
+    int top = NONE;
+    int last = NONE;
+    while (a != NONE && b != NONE) {
+        int taken = blends_later(a, b) ? a : b;
+        if (taken == a) {
+            a = fragments[a].next;
+        } else {
+            b = fragments[b].next;
+        }
+        if (last == NONE) {
+            top = taken;
+        } else {
+            fragments[last].next = taken;
+        }
+        last = taken;
+    }
+    if (last == NONE) return a != NONE ? a : b;
+    fragments[last].next = a != NONE ? a : b;
     return top;
 }
 
-// A blended fragment is hidden by nearer ones that wrote depth before it, and a hull by its own surface.
-int unhidden_samples(int fragment, int top) {
+// Sorts a list of blended fragments so that the last to blend comes first. It is a merge sort from the bottom up, in
+// which the sorted runs are the digits of a binary counter.
+int sorted_from_top(int unsorted) {
+    const int DIGITS = 24;
+    int runs[DIGITS];
+    int count = 0;
+    for (; unsorted != NONE; ++count) {
+        int run = unsorted;
+        unsorted = fragments[run].next;
+        fragments[run].next = NONE;
+        int digit = 0;
+        for (; ((count >> digit) & 1) != 0; ++digit) run = merged(runs[digit], run);
+        runs[digit] = run;
+    }
+    int top = NONE;
+    for (; count != 0; count &= count - 1) top = merged(runs[findLSB(count)], top);
+    return top;
+}
+
+bool may_hide(int nearer, int fragment) { return is_nearer(nearer, fragment) && fragments[nearer].color.w >= 0.004f; }
+
+// A blended fragment is hidden by nearer ones that wrote depth before it, and a hull by its own surface. `writers` is
+// where the first of those start in the list, and `last_queue` is the queue at its end.
+int unhidden_samples(int fragment, int top, int writers, int last_queue) {
     int face = fragments[fragment].face;
-    int samples = fragments[fragment].samples;
-    for (int other = top; other != NONE; other = fragments[other].next) {
-        if (!is_nearer(other, fragment) || fragments[other].color.w < 0.004f) continue;
-        int material = material_of(fragments[other].face);
-        bool wrote_depth = frame.materials[material].depth_write != 0 && queue_of(other) < queue_of(fragment);
-        if (wrote_depth || (is_hull(face) && material == material_of(face))) samples &= ~fragments[other].samples;
+    int samples = fragments[fragment].samples & ALL_SAMPLES;
+    for (int other = writers; other != NONE && samples != 0; other = fragments[other].next) {
+        if (may_hide(other, fragment)) samples &= ~fragments[other].samples;
+        if (queue_of(other) == last_queue && !is_nearer(other, fragment)) break;
+    }
+    for (int other = top; is_hull(face) && other != fragment && samples != 0; other = fragments[other].next) {
+        if (may_hide(other, fragment) && material_of(fragments[other].face) == material_of(face))
+            samples &= ~fragments[other].samples;
     }
     return samples;
 }
@@ -112,9 +158,14 @@ vec4 composite(int opaque, int blended) {
     }
     Transmittance through;
     for (int group = 0; group < SAMPLE_GROUPS; ++group) through.groups[group] = 1.0f;
-    int top = sorted_from_top(blended);
+    int top = sorted_from_top(without_clear(blended));
+    int last_queue = 0;
+    for (int f = top; f != NONE; f = fragments[f].next) last_queue = queue_of(f);
+    int writers = last_queue < WRITES_DEPTH / 2 ? top : NONE;
     for (int f = top; f != NONE; f = fragments[f].next) {
-        sum += lay_under(through, fragments[f].color, unhidden_samples(f, top));
+        while (writers != NONE && queue_of(writers) >= min(queue_of(f), WRITES_DEPTH / 2))
+            writers = fragments[writers].next;
+        sum += lay_under(through, fragments[f].color, unhidden_samples(f, top, writers, last_queue));
     }
     for (int f = opaque; f != NONE; f = fragments[f].next) {
         sum += lay_under(through, fragments[f].color, fragments[f].samples);

@@ -72,6 +72,9 @@ Lighting light_surface(IN(Material) material, IN(Paint) paint, IN(Spot) spot, IN
 
         bool has_rim = light.rim > 0.0f && material.depth_rim_width > 0.0f && draws_picture() && !hull;
         Float rim = has_rim ? smoothstep(-0.15f, 0.15f, incident.n_dot_l.x) : Float(0.0f);
+        if (has_rim && material.alpha_mode == ALPHA_BLEND) {  // what casts no shadow has no edge in depth either
+            rim *= saturate((paint.alpha - material.alpha_cutoff) / max(1.0f - material.alpha_cutoff, TINY));
+        }
         if (has_rim && material.depth_rim_facing < 1.0f) {
             rim *= saturate((material.depth_rim_facing - dot(surface.vertex_normal, surface.view.here)) * 5.0f);
         }
@@ -81,7 +84,7 @@ Lighting light_surface(IN(Material) material, IN(Paint) paint, IN(Spot) spot, IN
                             ? greatest(incident.n_dot_l) > 0.0f
                             : Bool(!draws_picture()) || ramp_feels_shadow(material, paint, light, incident);
             open = unshadowed_samples(material, spot, surface, light, incident,
-                                      incident.strength > 0.0f && (felt || rim > 0.0f));
+                                      incident.strength > 0.0f && paint.alpha > 0.0f && (felt || rim > 0.0f));
             incident.clear = share_of_samples(open, spot);
         }
         if (has_rim) {

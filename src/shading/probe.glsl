@@ -7,6 +7,7 @@ struct Probe {
     Vec3 slope;   // its reciprocal
     Float reach;  // negative in a lane that asks nothing
     Float piece;  // if not 0, the casters of this piece that have no marked edge may be left out
+    int seeks;    // and so may those that are not of this kind
 };
 
 Probe probe_along(IN(Vec3) centre, IN(Vec3) girth, IN(Vec3) direction, Float reach) {
@@ -17,6 +18,7 @@ Probe probe_along(IN(Vec3) centre, IN(Vec3) girth, IN(Vec3) direction, Float rea
     probe.slope = Vec3(reciprocal(direction.x), reciprocal(direction.y), reciprocal(direction.z));
     probe.reach = reach;
     probe.piece = 0.0f;
+    probe.seeks = SEEKS_ALL;
     return probe;
 }
 

@@ -44,6 +44,13 @@ vec4 with_point(vec4 box, vec4 p, vec4 q) {
     return vec4(min(vec2(box), point), max(vec2(box.z, box.w), point));
 }
 
+// Whether a face's own triangle is a mere point, as are those of a part that was shrunk to hide it.
+bool is_point(int face) {
+    ScreenTriangle t = screen_triangle(face & ~1);
+    vec4 extent = max(abs(t.b - t.a), abs(t.c - t.a));
+    return max(extent.x, extent.y) < 2e-5f * float(frame.size.y) * t.a.w;
+}
+
 // The first and last pixel that a face may cover. The last is less than the first if it is culled.
 ivec4 pixel_bounds(int face) {
     ivec4 culled = ivec4(0, 0, -1, -1);
@@ -60,7 +67,8 @@ ivec4 pixel_bounds(int face) {
 
     vec2 low = max(vec2(box), vec2(0.0f));
     float area = dot(seen_from(low, t.a), edge_through(seen_from(low, t.b), seen_from(low, t.c)));
-    bool shown = is_hull(face) ? area > 0.0f : area < 0.0f || (area > 0.0f && material.double_sided != 0);
+    bool shown =
+        is_hull(face) ? area > 0.0f && !is_point(face) : area < 0.0f || (area > 0.0f && material.double_sided != 0);
     return shown ? ivec4(ivec2(low), ivec2(min(vec2(box.z, box.w), size - 1.0f))) : culled;
 }
 

@@ -32,6 +32,7 @@ RECORD(Material) {
     int owner;   // which model it belongs to
     int number;  // equal for the draws of one of that model's materials
     int is_ground;
+    int is_faint;    // blended, and nowhere opaque enough to stop a ray
     int first_map;   // slot i is frame.maps[first_map + i]
     int pixel_maps;  // this many slots are read at every fragment; the rest only where they are used
 };
@@ -100,6 +101,9 @@ QUAD_RECORD(Branch) {
     vec3 high;
     int casters;  // first * 8 + count; the count is 0 except in leaves
 };
+
+// The casters that matter to a walk of the tree: all, those that can stop a ray, or those that also cast shadows.
+CONSTANT int SEEKS_ALL = 0, SEEKS_SURFACES = 1, SEEKS_SHADOWS = 2;
 
 // What is known of each of a caster's edges: ab, bc and ca.
 CONSTANT int EDGE_BITS = 10;
@@ -194,5 +198,6 @@ SCRATCH_RECORD(Fragment) {
     int next;  // in the same pixel
     float depth;
     int batch_key;  // on a CPU, those with the same are shaded together
-    int spare[2];
+    int queue;      // of a blended one, while it is sorted
+    int turn;       // on a CPU, when it is shaded
 };

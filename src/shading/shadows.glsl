@@ -83,7 +83,14 @@ Float rim_share(IN(Material) material, IN(Spot) spot, IN(Surface) surface, IN(Ve
     Vec3 side = across_view(to_light, surface);
     Float width = surface.pixel_size * (material.depth_rim_width * look_pixel());
     Float step = max(width * material.depth_rim_step, 3.0f * surface.pixel_size);
-    Vec3 shift = side * (width / max(length(side), 0.3f)) - surface.view.here * step;
+    Vec3 aside = side * (width / max(length(side), 0.3f));
+    // A floor falls away by more than the step and has no edge there, so the step must also clear the surface's own
+    // plane. That holds only as far as the surface is flat: a round one ends where it turns away.
+    Float facing =
+        max(abs(dot(surface.mesh_normal, surface.view.here)), surface.turning * (2.0f * width / surface.pixel_size));
+    Float fall = (max(dot(aside, surface.mesh_normal), 0.0f) + surface.pixel_size) / max(facing, 1e-4f);
+    step = max(step, 1.5f * fall);
+    Vec3 shift = aside - surface.view.here * step;
     Vec3 start =
         surface.position + shift -
         (spot.offset.x * Vec3(frame.camera.right) - spot.offset.y * Vec3(frame.camera.up)) * surface.pixel_size;

@@ -108,6 +108,7 @@ struct Surface {
     Vec3 vertex_normal;
     Vec3 bulge;  // from on_mesh to the smooth surface that the normals imply
     Float piece;
+    Float turning;  // how much the vertex normal's cosine with the view changes in a pixel; 0 where it is flat
 };
 
 // Hanika, "Hacking the Shadow Terminator": how far a point lies under a corner's tangent plane.
@@ -175,6 +176,9 @@ Surface surface_at(IN(Material) material, IN(Spot) spot) {
                     rise_to(positions.b, normals.b, surface.on_mesh, spot.side) * spot.inside.y +
                     rise_to(positions.c, normals.c, surface.on_mesh, spot.side) * spot.inside.z;
     surface.piece = positions.a.w;
+    surface.turning = (abs(dot(surface.normal.right - surface.normal.here, surface.view.here)) +
+                       abs(dot(surface.normal.down - surface.normal.here, surface.view.here))) *
+                      (1.0f / (NUDGE * frame.footprint));
 
     if (material.normal_map != NONE) surface.normal = mapped_normal(material, spot, surface);
     return surface;

@@ -9,6 +9,7 @@ varying vec3 world_position;
 varying vec3 world_normal;
 varying vec3 world_view;
 
+@COLOR_SPACE@
 @FUNCTIONS@
 // Godot 3 leaves out the skeleton under `world_vertex_coords`, so this does its own transforms.
 void vertex() {
@@ -21,7 +22,7 @@ void vertex() {
     world_view = flat_view ? @CAMERA@[2].xyz : to_eye;
     if (@HULL@) {
         float height = 2.0 * (flat_view ? 1.0 : dot(to_eye, @CAMERA@[2].xyz)) / abs(PROJECTION_MATRIX[1][1]);
-        VERTEX = toon_hull(VERTEX, normalize(turn * TANGENT), normalize(world_view), UV, UV2, COLOR, height);
+        VERTEX = toon_hull(VERTEX, world_normal, normalize(world_view), UV, UV2, COLOR, height);
     }
     VERTEX = (@VIEW@ * vec4(VERTEX, 1.0)).xyz;
     NORMAL = (@VIEW@ * vec4(world_normal, 0.0)).xyz;
@@ -36,12 +37,13 @@ void fragment() {
     if (!@HULL@ && dot(shadow_direction, shadow_direction) > 0.0) {
         dark = toon_color(world_position, normal, normalize(world_view), UV, UV2, COLOR, screen, TIME, false, 0.0).rgb;
     }
-    EMISSION = dark;
-    ALBEDO = lit.rgb - dark;
+    EMISSION = for_engine(as_added(dark));
+    ALBEDO = for_engine(as_added(lit.rgb) - as_added(dark));
     @CARRIER@ = (@VIEW@ * vec4(shadow_direction, 0.0)).xyz;
     @ALPHA@
 }
 
+// That light is known by its direction. A cosine near 1 would be too coarse in the Mobile renderer's half floats.
 void light() {
-    DIFFUSE_LIGHT += @ADDED@ * step(0.9999, dot(LIGHT, @CARRIER@));
+    DIFFUSE_LIGHT += @ADDED@ * step(distance(LIGHT, @CARRIER@), 0.02);
 }

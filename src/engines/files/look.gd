@@ -5,6 +5,8 @@ extends @SPATIAL@
 const SHADOW_LIGHT = @SHADOW_LIGHT@
 # The face's centre and its three radii, in the space of the head.
 const HEAD = @HEAD@
+# The expression and the saved shapes, by the ends of the meshes' names. Godot 4 drops the model's own weights.
+const SHAPE_WEIGHTS = @SHAPE_WEIGHTS@
 
 var materials = []
 var lights = []
@@ -25,15 +27,21 @@ func dress(node):
 	elif head_owner == null and node.name == "head":
 		head_owner = node
 	if node is @MESH_INSTANCE@:
+		set_shapes(node)
 		for i in range(node.mesh.get_surface_count()):
 			var material = load("res://materials/%s.tres" % node.mesh.surface_get_material(i).resource_name)
 			node.@SET_MATERIAL@(i, material)
 			if not material in materials:
 				materials.append(material)
-				if material.next_pass:
-					materials.append(material.next_pass)
 	for child in node.get_children():
 		dress(child)
+
+
+func set_shapes(node):
+	for mesh_name in SHAPE_WEIGHTS:
+		if node.mesh.resource_name.ends_with(mesh_name):
+			for i in range(node.mesh.get_blend_shape_count()):
+				node.set("blend_shapes/%s" % node.mesh.get_blend_shape_name(i), SHAPE_WEIGHTS[mesh_name][i])
 
 
 func tell(uniform, value):

@@ -9,7 +9,8 @@ vec3 tone(int row, vec3 x, float lit) {
     vec3 sum = vec3(0.0);
     for (int tap = 0; tap < 6; tap++) {
         float u = saturate(x.x + spread(x) * (float(tap) - 2.5) / 6.0);
-        vec4 texel = textureLod(toon_ramps, vec2((u * 1023.0 + 0.5) / 1024.0, (float(row) + 0.5) / RAMP_ROWS), 0.0);
+        vec2 place = vec2((u * 1023.0 + 0.5) / 1024.0, (float(row) + 0.5) / RAMP_ROWS);
+        vec4 texel = linear_texel(textureLod(toon_ramps, place, 0.0));
         sum += texel.rgb * mix(1.0 - texel.a, texel.a, lit);
     }
     return sum * (RAMP_GAIN / 6.0);
@@ -88,9 +89,10 @@ vec4 toon_color(vec3 position, vec3 mesh_normal, vec3 view, vec2 uv0, vec2 uv1, 
         }
         if (light.type == LIGHT_SPOT)
             strength *= within_cone(trio(dot(to_light, light.direction)), light.inner_cone, light.outer_cone);
-        // A shadow map is ragged near the terminator and on a face, where the ramp does better alone.
+        // A shadow map is ragged on a face, and knows nothing of a body's own dark side: there the ramp works alone.
+        // The engine's bias keeps it true for some way past the terminator, or light would leak along that line.
         float seen = 1.0 - (1.0 - open) * light.shadows * material.receive_shadows * (1.0 - on_face) *
-                               smoothstep(0.0, 0.25, dot(mesh_normal, to_light));
+                               smoothstep(-0.08, -0.02, max(dot(mesh_normal, to_light), dot(normal, to_light)));
         vec3 h = unit(to_light + view);
         vec3 nl = trio(dot(normal, to_light));
         vec3 nh = trio(dot(normal, h));

@@ -16,7 +16,9 @@ import * as THREE from 'three';
  *   head: ?{node: string, index: number, centre: number[], axes: number[][]}}} Look
  */
 
-const VARYINGS = 'varying vec3 vPlace, vOutward, vEye; varying vec4 vUvs, vPaint;';
+const COMMON = `varying vec3 vPlace, vOutward, vEye;
+varying vec4 vUvs, vPaint;
+vec4 linear_texel(vec4 texel) { return texel; }`;
 
 /** @param {string} hull the functions for an outline, or nothing for a surface */
 const vertexShader = (hull) => `
@@ -24,7 +26,7 @@ const vertexShader = (hull) => `
 #include <morphtarget_pars_vertex>
 #include <skinning_pars_vertex>
 #include <shadowmap_pars_vertex>
-${VARYINGS}
+${COMMON}
 attribute vec3 outlineNormal;
 ${hull}
 void main() {
@@ -69,7 +71,7 @@ const fragmentShader = (functions, coat, hull) => `
 #include <shadowmap_pars_fragment>
 #include <shadowmask_pars_fragment>
 #define luminance toon_luminance
-${VARYINGS}
+${COMMON}
 uniform float seconds, pictureHeight;
 ${functions}
 void main() {
