@@ -109,7 +109,7 @@ private:
 };
 
 /// The first letter of what drew each frame.
-std::string run_job(Dispatcher& dispatcher, size_t frames) {
+std::string run_job(Dispatcher& dispatcher, size_t frames, bool portable = false) {
     Stage stage({ball()}, flat_look(""));
     std::string devices;
     dispatcher.run(
@@ -117,7 +117,7 @@ std::string run_job(Dispatcher& dispatcher, size_t frames) {
         [&](size_t) {
             return std::pair(stage.data().frame({1920, 1080}), PixelFormat::Bytes);
         },
-        [&](size_t, const Picture&) { devices += dispatcher.last_work().device[0]; });
+        [&](size_t, const Picture&) { devices += dispatcher.last_work().device[0]; }, portable);
     return devices;
 }
 
@@ -133,6 +133,13 @@ TEST(Dispatch, AutoStartsAGraphicsCardOnlyForALargeJobAndSurvivesItsLoss) {
     EXPECT_THAT(automatic.take_warnings(), testing::ElementsAre("flaky was lost; going on with the CPU"));
     Dispatcher forced = dispatcher_for(Device::Gpu, open);
     EXPECT_EQ(error_of([&] { run_job(forced, 3); }), "flaky was lost");
+}
+
+TEST(Dispatch, AutoLeavesToTheCpuTheFramesThatOtherMachinesMayJoin) {
+    Dispatcher automatic = dispatcher_for(Device::Auto, [](bool) { return std::make_unique<FlakyGpu>(); });
+    EXPECT_EQ(run_job(automatic, 24, true), std::string(24, 'c'));
+    EXPECT_EQ(run_job(automatic, 1), "f");
+    EXPECT_EQ(run_job(automatic, 1, true), "c");
 }
 
 TEST(Gpu, TooLittleMemoryIsReportedAndAutoGoesOn) {

@@ -57,14 +57,70 @@ TEST(RealModels, AFrameWithSpringsIsTheSameAloneAndInItsSequence) {
 TEST(Sequences, AnInterruptLeavesOnlyWholeFiles) {
     // The shell makes a job in the background ignore Ctrl-C, so this sends its twin.
     const std::string stop = " & until ls -A out | grep -q .; do sleep 0.02; done; kill $!; wait $!";
-    // Under auto so long a job would load the Vulkan drivers, and Mesa's leaks.
-    const std::string render = "ramptoon render --device cpu --size 64x64 --turntable 100000 -o ";
-    EXPECT_EQ(shell("mkdir out; " + render + "out/a.mp4" + stop).status, 143);
-    EXPECT_EQ(shell("ls -A out").out, "");
-    EXPECT_EQ(shell(render + "'out/{frame}.png'" + stop).status, 143);
+    const std::string render = "ramptoon render --size 64x64 --turntable 100000 -o ";
+    EXPECT_EQ(shell("mkdir out; " + render + "'out/{frame}.png'" + stop).status, 143);
     for (const auto& entry : std::filesystem::directory_iterator(scratch("out"))) {
         EXPECT_EQ(entry.path().extension(), ".png");
         EXPECT_EQ(image(entry.path()).size, ivec2(64));
+    }
+}
+
+int frames_in(const std::string& video) {
+    Outcome outcome = shell("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 " + video);
+    EXPECT_EQ(outcome.errors, "") << video;
+    return std::stoi(outcome.out);
+}
+
+TEST(Video, ThatIsCancelledKeepsItsFramesAndNeverReplacesAWholeOne) {
+    Stage stage({ball()}, Look::load());
+    for (const std::string format : {".mp4", ".webm", ".gif"}) {
+        Job job{.output = scratch("a" + format), .view = {32, 32}, .frames = 10, .turntable = true};
+        auto stop_after = [&](int count) {
+            return run_job(renderer_for(Device::Cpu), stage, job, [=](int done, int) { return done < count; });
+        };
+        EXPECT_THAT(stop_after(3).notes, testing::ElementsAre(HasSubstr("first 3 of 10 frames")));
+        EXPECT_EQ(frames_in("a" + format), 3);
+        job.skip_existing = true;
+        EXPECT_EQ(stop_after(11).frames, 10);
+        EXPECT_EQ(stop_after(11).frames, 0);
+        job.skip_existing = false;
+        stop_after(4);
+        EXPECT_EQ(frames_in("a" + format), 10);
+        EXPECT_EQ(frames_in("a.partial" + format), 4);
+    }
+}
+
+TEST(Video, OfAnAnimatedModelPlaysItsFirstClipAndSaysSo) {
+    write_clips();
+    EXPECT_THAT(shell("ramptoon render hop.glb --fps 5 --size 16x16 -o hop.mp4").errors,
+                HasSubstr("plays its first clip, \"move\""));
+    EXPECT_EQ(frames_in("hop.mp4"), 5);
+    for (const std::string other : {"-o still.png", "--turntable 2 -o turn.mp4"})
+        EXPECT_EQ(shell("ramptoon render hop.glb --size 16x16 " + other).errors, "");
+}
+
+TEST(Video, AsAGifTakesNoMoreMemoryForBeingLong) {
+    // 400 frames of this size are 160 MB.
+    write_scratch("bin/ffmpeg", "#!/bin/sh\nexec /usr/bin/time -a -o peaks -f %M /usr/bin/ffmpeg \"$@\"\n");
+    auto peak_kb = [](int frames) {
+        return std::stoi(
+            shell(fmt::format(
+                      "chmod +x bin/ffmpeg; rm -f peaks; PATH=$PWD/bin:$PATH ramptoon render builtin:ball "
+                      "--look blank --device cpu --size 320x320 --turntable {} -o a.gif && sort -n peaks | tail -1",
+                      frames))
+                .out);
+    };
+    EXPECT_LT(peak_kb(400) - peak_kb(20), 40'000);
+}
+
+TEST(Video, SaysWhyFfmpegStopped) {
+    for (auto [script, reason] : {std::pair("kill -9 $$", "signal 9"),
+                                  std::pair("echo no such encoder >&2; exit 3", "status 3: no such encoder")}) {
+        write_scratch("bin/ffmpeg", fmt::format("#!/bin/sh\n{}\n", script));
+        EXPECT_THAT(
+            shell("chmod +x bin/ffmpeg; PATH=$PWD/bin:$PATH ramptoon render builtin:ball --size 8x8 -o a.mp4").errors,
+            HasSubstr(reason));
+        EXPECT_FALSE(made("a.mp4"));
     }
 }
 
@@ -107,6 +163,7 @@ TEST_P(Drawing, LayersAddUpToThePicture) {
                                                                     "parts.eye.emission=[0.2,0,0]"}));
     run_job(renderer_for(GetParam()), stage, {.output = scratch("layers.exr"), .view = {96, 96}, .layers = true});
     auto channels = read_channels(scratch("layers.exr"), 96);
+    EXPECT_EQ(channels.at("id.R"), channels.at("id.material"));  // Blender drops a channel that has a long name
     for (const std::string color : {"R", "G", "B"}) {
         std::vector<float> rest = channels.at(color);
         for (const char* layer : {"base.", "shade.", "highlight.", "rim.", "emission.", "lines.", "background."}) {
@@ -183,7 +240,15 @@ TEST(Batches, ReportABadFileGoOnAndResume) {
     EXPECT_THAT(outcome.errors, testing::AllOf(HasSubstr("bad.glb"), HasSubstr("1 of 3")));
     EXPECT_EQ(shell("ls out; rm out/slide.png; echo done >out/hop.png").out, "hop.png\nslide.png\n");
     EXPECT_EQ(shell(batch + "--skip-existing; cat out/hop.png; ls out").out, "done\nhop.png\nslide.png\n");
-    EXPECT_EQ(shell("ramptoon render a/x.glb b/x.glb -o '{model}.png'").status, 2);
+}
+
+TEST(Batches, NameModelsThatShareAStemByTheirFolders) {
+    write_clips();
+    EXPECT_EQ(
+        shell("for f in cow fox old/fox; do mkdir -p in/$f; cp hop.glb in/$f/scene.glb; done; "
+              "ramptoon render in/*/scene.glb in/old/fox/scene.glb hop.glb --size 8x8 -o 'out/{model}.png' && ls out")
+            .out,
+        "cow.png\nhop.png\nin-fox-scene.png\nold-fox-scene.png\n");
 }
 
 Pixels unlit(const Path& model, int side) {

@@ -1,5 +1,7 @@
 // Exports, and the same pictures from Godot 3 and three.js.
 #include "base/decode.h"
+#include "base/text.h"
+#include "engines/bundle.h"
 #include "frame/stage.h"
 #include "support/browser.h"
 #include "support/gltf_builder.h"
@@ -54,10 +56,11 @@ Pixels in_godot(const Stage& stage) {
     return Pixels(scratch("godot.png"));
 }
 
-Pixels in_three(const Stage& stage) {
+Pixels in_three(const Stage& stage, bool loses_context = false) {
     std::filesystem::remove_all(scratch("three"));
     export_look(stage, {Target::Three, scratch("three")});
-    in_browser("look.js", {{"size", SIDE}, {"shots", {{{"folder", "three"}, {"out", "three.png"}}}}});
+    in_browser("look.js", {{"size", SIDE},
+                           {"shots", {{{"folder", "three"}, {"out", "three.png"}, {"losesContext", loses_context}}}}});
     return Pixels(scratch("three.png"));
 }
 
@@ -67,6 +70,37 @@ TEST(Engines, ABallMatchesInGodotAndThreeUnderBothModels) {
         EXPECT_EQ(share_off(ours(stage), in_godot(stage), 4), 0) << look;
         EXPECT_EQ(share_off(ours(stage), in_three(stage), 4), 0) << look;
     }
+}
+
+TEST(Engines, ACastShadowHasNoCrackAtTheTerminator) {
+    // The slab is out of the picture, and shades the whole ball.
+    Model model = model_of({{"ball", ellipsoid(vec3(0), vec3(1), 48)}, {"slab", cube({-3, 0, 0}, 1.3f)}});
+    Stage stage({model},
+                flat_look("lights.key.direction = [-1, 0, 0]\ndiffuse_ramps.cel.alpha = [[0.5, 0], [0.51, 1]]\n"
+                          "defaults.diffuse_ramp = 'cel'"));
+    EXPECT_EQ(share_off(ours(stage), in_godot(stage), 8), 0);
+    EXPECT_EQ(share_off(ours(stage), in_three(stage), 8), 0);
+}
+
+TEST(Engines, AnExpressionAndAnOutlineReachGodot) {
+    GltfBuilder gltf;
+    Primitive mesh = ellipsoid(vec3(0), vec3(0.5f));
+    gltf.add_object(mesh, R"({"name": "Hair_Alpha"})");
+    gltf.last_primitive()["targets"].push_back(
+        {{"POSITION", gltf.add_floats(std::vector(mesh.positions.size(), 0.5f * AXIS_X))}});
+    gltf.json["meshes"][0]["extras"]["targetNames"] = {"aside"};
+    Stage stage({gltf.load()}, flat_look("lights.key.shadows = false\nmodels.'*'.expressions.aside = 1\n"
+                                         "defaults = {outline_width = 60, outline_color = '#ff0000'}"));
+    Pixels picture = in_godot(stage);
+    EXPECT_EQ(share_off(ours(stage), picture, 4), 0);
+    EXPECT_THAT(picture.at({1.07f, 0}), IsColor(vec3(1, 0, 0)));
+    // Godot 4 has only the script to go by.
+    EXPECT_THAT(read_text(scratch("godot/look.gd")), HasSubstr(R"({"mesh_0": [1.0]})"));
+}
+
+TEST(Engines, ThePageOfThreeDrawsAgainAfterALostContext) {
+    Stage stage({ball()}, flat_look(BALL_LOOKS[0]));
+    EXPECT_EQ(share_off(ours(stage), in_three(stage, true), 4), 0);
 }
 
 /// Without what no engine is given.
@@ -174,6 +208,50 @@ TEST(Exports, ReplaceOnlyWhatTheyWroteAndSayWhatTheyLeaveOut) {
         "mine\n");
     EXPECT_THAT(shell("echo '# mine' >>fresh/look.gd; ramptoon export godot4 -o fresh").errors,
                 HasSubstr("look.gd: has been changed"));
+}
+
+TEST(Exports, ListEveryParameterThatChangesNothingInTheirFiles) {
+    auto exported = [](const std::vector<std::string>& overrides) {
+        std::filesystem::remove_all(scratch("out"));
+        Stage stage({model_of({{"card", quad(vec3(0), vec2(1))}})}, flat_look("lights.key = {}", overrides));
+        std::string losses = join(export_look(stage, {Target::Godot4, scratch("out")}));
+        return std::pair(losses, shell("cat out/main.tscn out/shaders/* out/materials/*").out);
+    };
+    const auto [plain_losses, plain_files] = exported({});
+    EXPECT_THAT(plain_losses, testing::StartsWith("traced shadows"));
+    auto [losses, files] = exported({"defaults={outline_distance=3, line_least_pixels=2, cast_shadows=false}",
+                                     "lights.key.shadow_direction=[0,1,0]", "output.bloom=1"});
+    EXPECT_EQ(files, plain_files);
+    for (const char* name : {"outline_distance", "line_least_pixels", "cast_shadows", "shadow_direction", "bloom"})
+        EXPECT_THAT(losses, HasSubstr(name));
+    std::tie(losses, files) = exported({"defaults={rim_power=2, double_sided=true}", "lights.key.intensity=2"});
+    EXPECT_NE(files, plain_files);
+    EXPECT_EQ(losses, plain_losses);
+}
+
+TEST(Exports, GiveGodotNoNameThatItsImporterTakesForAnOrder) {
+    for (const char* name : {"Hair_Alpha", "wall-col", "Arm_noimp.001", "a $convcolonly", "Front Wheel 2"})
+        EXPECT_THAT(godot_name(3, name), testing::EndsWith("_3_item"));
+    EXPECT_EQ(godot_name(3, "Collar_color"), "collar_color_3");
+}
+
+TEST(Exports, GiveUnrealARowStructWithAMemberForEachColumn) {
+    export_look(Stage({ball()}, Look::load()), {Target::Unreal, scratch()});
+    std::string table = read_text(scratch("materials.csv"));
+    std::vector<std::string> columns = split(table.substr(0, table.find('\n')), ',');
+    ASSERT_GT(columns.size(), 50);
+    // Stand-ins for the engine's headers, with which a compiler can check the struct.
+    write_scratch(
+        "CoreMinimal.h",
+        "#define USTRUCT(...)\n#define UPROPERTY(...)\n#define GENERATED_BODY()\n"
+        "using int32 = int;\nstruct FString {};\nenum FName { NAME_None };\nenum class FLinearColor { Black };\n");
+    write_scratch("Engine/DataTable.h", "struct FTableRowBase {};\n");
+    write_scratch("RamptoonMaterialRow.generated.h", "");
+    std::string source = "#include \"RamptoonMaterialRow.h\"\n";
+    for (const std::string& column : std::span(columns).subspan(1))
+        source += fmt::format("auto {0} = &FRamptoonMaterialRow::{0};\n", column);
+    write_scratch("check.cpp", source);
+    EXPECT_EQ(shell("g++ -fsyntax-only check.cpp").errors, "");
 }
 
 TEST(Exports, KeepNamesAsTextAndInsideTheFolder) {

@@ -181,6 +181,16 @@ TEST(Gltf, EveryTruncationIsAnError) {
     }
 }
 
+TEST(Gltf, ARequiredExtensionRefusesAModelOnlyIfThePictureNeedsIt) {
+    GltfBuilder gltf;
+    gltf.add_object(quad(vec3(0), vec2(1)));
+    gltf.json["extensionsRequired"] = {"KHR_materials_clearcoat", "KHR_materials_transmission",
+                                       "KHR_materials_volume_scatter", "KHR_xmp_json_ld"};
+    EXPECT_THAT(gltf.load().warnings(), testing::IsEmpty());
+    gltf.json["extensionsRequired"].push_back("ACME_mesh_packing");
+    EXPECT_THAT(error_of([&] { (void)gltf.load(); }), HasSubstr("requires ACME_mesh_packing,"));
+}
+
 TEST(Gltf, InconsistenciesAreNamed) {
     for (auto [place, value, message] : std::vector<std::tuple<std::string, Json, std::string>>{
              {"/extensionsRequired", {"KHR_texture_basisu"}, "KHR_texture_basisu"},
@@ -229,7 +239,11 @@ TEST(RealModels, AllAreDrawnWholeAndUncropped) {
         Pixels picture(renderer_for(Device::Cpu).render(stage, {320, 240, PixelFormat::Float}));
         EXPECT_TRUE(std::isfinite(picture.sum().r));
         EXPECT_GT(picture.sum().a, 0);
-        picture.each([](int x, int y, vec4 c) { ASSERT_TRUE(c.a == 0 || (x > 8 && x < 311 && y > 8 && y < 231)); });
+        int at_edge = 0;
+        picture.each(
+            [&](int x, int y, vec4 c) { at_edge += c.a == 0 || (x > 8 && x < 311 && y > 8 && y < 231) ? 0 : 1; });
+        // These two stand on a ground, which runs out of the picture.
+        EXPECT_EQ(at_edge > 0, entry.path().stem() == "town_model" || entry.path().parent_path().stem() == "jetsu_boy");
     }
     EXPECT_GE(count, 50);
 }

@@ -184,6 +184,36 @@ TEST_P(Drawing, ExpressionsMorphRecolourAndOverrideEachOther) {
                 HasSubstr("did you mean \"happy\""));
 }
 
+TEST_P(Drawing, AnEmissionExpressionKeepsTheMaterialsStrength) {
+    GltfBuilder gltf;
+    gltf.add_object(quad(vec3(0), vec2(1)), R"({"emissiveFactor": [0.05, 0, 0],
+        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}})");
+    gltf.json["extensions"]["VRMC_vrm"]["expressions"]["preset"] = Json::parse(
+        R"({"angry": {"materialColorBinds": [{"material": 0, "type": "emissionColor", "targetValue": [0.15, 0, 0, 1]}]}})");
+    EXPECT_THAT(draw(gltf.load(), "").at({0, 0}), IsColor(vec3(0.2, 0, 0)));
+    EXPECT_THAT(draw(gltf.load(), "models.'*'.expressions.angry = 1").at({0, 0}), IsColor(vec3(0.6, 0, 0)));
+}
+
+TEST(Expressions, PlayFromAnAnimationWithNoBodyAndWarnIfTheyBindNothing) {
+    GltfBuilder clip;
+    clip.json["nodes"] = Json::parse("[{}, {}]");
+    for (int node : {0, 1}) clip.animate(node, "translation", {0, 1}, std::vector{vec3(0), AXIS_X});
+    clip.json["extensions"]["VRMC_vrm_animation"]["expressions"]["preset"] = {{"blink", {{"node", 0}}},
+                                                                              {"sad", {{"node", 1}}}};
+    clip.save("face.vrma");
+
+    GltfBuilder gltf;
+    gltf.add_object(quad(vec3(0), vec2(1)));
+    gltf.last_primitive()["targets"].push_back({{"POSITION", gltf.add_floats(std::vector(4, AXIS_X))}});
+    gltf.json["extensions"]["VRMC_vrm"]["expressions"]["preset"] =
+        Json::parse(R"({"blink": {"morphTargetBinds": [{"node": 0, "index": 0, "weight": 1}]}, "sad": {}})");
+    Stage playing = staged(gltf.load(), "clip = 'face.vrma'");
+    EXPECT_FLOAT_EQ(moment_of(playing, 0.25).pose.weights[0][0], 0.25f);
+    EXPECT_THAT(playing.warnings(), testing::ElementsAre(HasSubstr("binds nothing to \"sad\"")));
+    EXPECT_THAT(staged(gltf.load(), "expressions = {sad = 1, blink = 1}").warnings(),
+                testing::ElementsAre(HasSubstr("\"sad\" binds nothing")));
+}
+
 TEST(Gaze, TurnsEachEyeThroughItsRangeMap) {
     GltfBuilder gltf = vrm_figure("VRMC_vrm");
     Json& vrm = gltf.json["extensions"]["VRMC_vrm"];

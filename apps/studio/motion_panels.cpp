@@ -56,6 +56,7 @@ Timeline::Timeline(Session& session)
         first_played_ = frames_->value();
         clock_.start();
         playing ? ticks_.start(1000 / FPS / 4) : ticks_.stop();
+        session_.set_playing(playing);
     });
     connect(&ticks_, &QTimer::timeout, this, [this] {
         frames_->setValue(static_cast<int>((first_played_ + clock_.elapsed() * FPS / 1000) % (frames_->maximum() + 1)));

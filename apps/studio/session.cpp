@@ -223,4 +223,8 @@ void Session::set_time(double seconds) {
     if (std::exchange(time_, seconds) != seconds) Q_EMIT picture_changed();
 }
 
+void Session::set_playing(bool playing) {
+    if (std::exchange(playing_, playing) != playing) Q_EMIT picture_changed();
+}
+
 }  // namespace studio

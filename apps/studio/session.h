@@ -57,9 +57,11 @@ public:
     void select_materials(const QStringList& names);
     void select_light(const QString& name);
     void set_time(double seconds);
+    void set_playing(bool playing);
     [[nodiscard]] const QStringList& selected_materials() const { return selected_materials_; }
     [[nodiscard]] const QString& selected_light() const { return selected_light_; }
     [[nodiscard]] double time() const { return time_; }
+    [[nodiscard]] bool playing() const { return playing_; }
 
 Q_SIGNALS:
     /// The look, the materials, the selection or the file's name.
@@ -87,6 +89,7 @@ private:
     QStringList selected_materials_;
     QString selected_light_ = "key";
     double time_ = 0;
+    bool playing_ = false;
 
     int gesture_ = 0;
     uint64_t wanted_loading_ = 0;  // counts the times that the models were to be read afresh

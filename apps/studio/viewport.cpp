@@ -59,11 +59,20 @@ ramptoon::Renderer& Viewport::renderer(ramptoon::Device device) {
     return renderer_->second;
 }
 
+/// Paused, it is framed as a still of that moment would be.
+ramptoon::View Viewport::view_at(QSize pixels) const {
+    return {.width = pixels.width(),
+            .height = pixels.height(),
+            .pass = pass_,
+            .time = session_.time(),
+            .still = !session_.playing()};
+}
+
 void Viewport::draw() {
     if (!session_.stage() || sharp_version_ == version_) return;
     double scale = rest_.isActive() ? scale_ : 1;
     QSize pixels = (size() * (devicePixelRatioF() * scale)).expandedTo({1, 1});
-    ramptoon::View view{.width = pixels.width(), .height = pixels.height(), .pass = pass_, .time = session_.time()};
+    ramptoon::View view = view_at(pixels);
     std::optional<ramptoon::Look> base = divider_ ? std::optional(base_of(session_)) : std::nullopt;
     worker_.post([=, this, stage = *session_.stage(), device = device_, version = version_] {
         ramptoon::Renderer& drawer = renderer(device);
@@ -94,19 +103,21 @@ void Viewport::draw() {
 
 void Viewport::probe() {
     if (!settled() || worker_.busy()) return;
-    worker_.post(
-        [this, stage = *session_.stage(), device = device_, size = size(), time = session_.time(), version = version_] {
-            std::vector<ramptoon::Picture> probes;
-            for (auto pass : {ramptoon::Pass::Id, ramptoon::Pass::Ramp, ramptoon::Pass::LightData}) {
-                probes.push_back(renderer(device).render(
-                    stage, {size.width(), size.height(), ramptoon::PixelFormat::Float, pass, time}));
-            }
-            return [=, this] {
-                probes_ = probes;
-                probed_version_ = version;
-                answer_cursor();
-            };
-        });
+    ramptoon::View view = view_at(size());
+    view.format = ramptoon::PixelFormat::Float;
+    worker_.post([this, stage = *session_.stage(), device = device_, view, version = version_] {
+        std::vector<ramptoon::Picture> probes;
+        for (auto pass : {ramptoon::Pass::Id, ramptoon::Pass::Ramp, ramptoon::Pass::LightData}) {
+            ramptoon::View probe = view;
+            probe.pass = pass;
+            probes.push_back(renderer(device).render(stage, probe));
+        }
+        return [=, this] {
+            probes_ = probes;
+            probed_version_ = version;
+            answer_cursor();
+        };
+    });
 }
 
 void Viewport::answer_cursor() {

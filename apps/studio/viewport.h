@@ -43,6 +43,7 @@ private:
     enum class Drag { None, Click, Orbit, Pan, Light, Divider };
 
     void invalidate();
+    [[nodiscard]] ramptoon::View view_at(QSize pixels) const;
     void draw();
     void probe();
     void answer_cursor();

@@ -110,7 +110,7 @@ std::vector<Caster> ShadowTree::casters(std::span<const Quad> positions, std::sp
         vec3 ac = positions[t.z].v - a;
         vec3 normal = glm::cross(ab, ac);
         float rounding =
-            4e-6f * glm::dot(glm::abs(vec3(a)) + glm::abs(ab) + glm::abs(ac), vec3(0.7f)) * glm::length(normal);
+            glm::dot(glm::abs(vec3(a)) + glm::abs(ab) + glm::abs(ac), vec3(PLANE_ROUNDING)) * glm::length(normal);
         casters.push_back({a, triangle, ab, a.w, ac, edge_marks[triangle], normal, rounding});
     }
     return casters;

@@ -51,6 +51,11 @@ bool is_point(int face) {
     return max(extent.x, extent.y) < 2e-5f * float(frame.size.y) * t.a.w;
 }
 
+// Negative if its front is seen.
+float area_of(IN(ScreenTriangle) t, vec2 origin) {
+    return dot(seen_from(origin, t.a), edge_through(seen_from(origin, t.b), seen_from(origin, t.c)));
+}
+
 // The first and last pixel that a face may cover. The last is less than the first if it is culled.
 ivec4 pixel_bounds(int face) {
     ivec4 culled = ivec4(0, 0, -1, -1);
@@ -59,14 +64,15 @@ ivec4 pixel_bounds(int face) {
     ScreenTriangle t = screen_triangle(face);
     vec4 box = vec4(FAR_AWAY, FAR_AWAY, -FAR_AWAY, -FAR_AWAY);
     box = with_point(with_point(with_point(box, t.a, t.b), t.b, t.c), t.c, t.a);
-    if (t.a.z > t.a.w || t.b.z > t.b.w || t.c.z > t.c.w) {
-        box = with_point(with_point(with_point(box, t.b, t.a), t.c, t.b), t.a, t.c);
-    }
+    bool passes_eye = t.a.z > t.a.w || t.b.z > t.b.w || t.c.z > t.c.w;
+    if (passes_eye) box = with_point(with_point(with_point(box, t.b, t.a), t.c, t.b), t.a, t.c);
     vec2 size = vec2(frame.size);
     if (!(box.x < size.x && box.y < size.y && box.z > 0.0f && box.w > 0.0f)) return culled;
 
     vec2 low = max(vec2(box), vec2(0.0f));
-    float area = dot(seen_from(low, t.a), edge_through(seen_from(low, t.b), seen_from(low, t.c)));
+    // The hull of a vast floor rises over the eye at its far end, and its underside would hide the sky.
+    if (is_hull(face) && passes_eye && area_of(screen_triangle(face & ~1), low) < 0.0f) return culled;
+    float area = area_of(t, low);
     bool shown =
         is_hull(face) ? area > 0.0f && !is_point(face) : area < 0.0f || (area > 0.0f && material.double_sided != 0);
     return shown ? ivec4(ivec2(low), ivec2(min(vec2(box.z, box.w), size - 1.0f))) : culled;

@@ -111,6 +111,8 @@ CONSTANT int EDGE_ANGLE = 255;   // degrees between the normals of its two sides
 CONSTANT int EDGE_BORDER = 256;  // another draw lies across it
 CONSTANT int EDGE_OPEN = 512;
 
+CONSTANT float PLANE_ROUNDING = 2.8e-6f;  // of a height over a triangle, for each metre of its corner and sides
+
 QUAD_RECORD(Caster) {
     vec3 a;
     int triangle;

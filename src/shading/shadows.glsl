@@ -88,7 +88,8 @@ Float rim_share(IN(Material) material, IN(Spot) spot, IN(Surface) surface, IN(Ve
     // plane. That holds only as far as the surface is flat: a round one ends where it turns away.
     Float facing =
         max(abs(dot(surface.mesh_normal, surface.view.here)), surface.turning * (2.0f * width / surface.pixel_size));
-    Float fall = (max(dot(aside, surface.mesh_normal), 0.0f) + surface.pixel_size) / max(facing, 1e-4f);
+    Float fall = (max(dot(aside, surface.mesh_normal), 0.0f) + surface.pixel_size + 2.0f * surface.rounding) /
+                 max(facing, 1e-4f);
     step = max(step, 1.5f * fall);
     Vec3 shift = aside - surface.view.here * step;
     Vec3 start =

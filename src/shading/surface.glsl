@@ -108,7 +108,8 @@ struct Surface {
     Vec3 vertex_normal;
     Vec3 bulge;  // from on_mesh to the smooth surface that the normals imply
     Float piece;
-    Float turning;  // how much the vertex normal's cosine with the view changes in a pixel; 0 where it is flat
+    Float rounding;  // no ray can tell a point this near the triangle from one on it
+    Float turning;   // how much the vertex normal's cosine with the view changes in a pixel; 0 where it is flat
 };
 
 // Hanika, "Hacking the Shadow Terminator": how far a point lies under a corner's tangent plane.
@@ -176,6 +177,7 @@ Surface surface_at(IN(Material) material, IN(Spot) spot) {
                     rise_to(positions.b, normals.b, surface.on_mesh, spot.side) * spot.inside.y +
                     rise_to(positions.c, normals.c, surface.on_mesh, spot.side) * spot.inside.z;
     surface.piece = positions.a.w;
+    surface.rounding = dot(abs(a) + abs(ab) + abs(ac), Vec3(PLANE_ROUNDING));
     surface.turning = (abs(dot(surface.normal.right - surface.normal.here, surface.view.here)) +
                        abs(dot(surface.normal.down - surface.normal.here, surface.view.here))) *
                       (1.0f / (NUDGE * frame.footprint));

@@ -12,6 +12,13 @@ async function byItsPage(folder, size) {
   return frame.contentDocument.querySelector('canvas');
 }
 
+async function loseAndRestoreContext(canvas) {
+  const extension = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+  const after = (event) => new Promise((resolve) => canvas.addEventListener(event, () => setTimeout(resolve)));
+  await Promise.all([after('webglcontextlost'), extension.loseContext()]);
+  await Promise.all([after('webglcontextrestored'), extension.restoreContext()]);
+}
+
 // With no folder, three-vrm's own MToon draws it under one white light.
 async function inThreeVrm(folder, size, model, view) {
   const gltf = await new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser)).loadAsync(`/files/${model}`);
@@ -29,8 +36,9 @@ async function inThreeVrm(folder, size, model, view) {
 }
 
 export async function run({ size, shots }) {
-  for (const { folder, model, view, out } of shots) {
+  for (const { folder, model, view, out, losesContext } of shots) {
     const canvas = model ? await inThreeVrm(folder, size, model, view) : await byItsPage(folder, size);
+    if (losesContext) await loseAndRestoreContext(canvas);
     await fetch(`/files/${out}`, { method: 'POST', body: await new Promise((resolve) => canvas.toBlob(resolve)) });
   }
   return shots.length;

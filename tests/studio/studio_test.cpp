@@ -327,11 +327,13 @@ TEST_F(Studio, ARenderCanBeCancelledAndAnExportReportsItsLosses) {
         QTest::keyClick(&dialog, Qt::Key_Return);
         EXPECT_TRUE(eventually([&] { return dialog.findChild<QProgressBar*>()->value() > 0; }));
         QTest::keyClick(&dialog, Qt::Key_Escape);
-        EXPECT_TRUE(eventually([&] { return dialog.findChild<QLabel*>("message")->text() == "Cancelled."; }));
+        EXPECT_TRUE(eventually([&] {
+            return dialog.findChild<QLabel*>("message")->text().startsWith("Cancelled.\nlook.mp4 has the first ");
+        }));
         dialog.reject();
     });
     press(Qt::Key_R);
-    EXPECT_FALSE(QFile::exists("look.mp4"));
+    EXPECT_TRUE(QFile::exists("look.mp4"));
 
     answer_with_file("game");
     on_dialog<QMessageBox>([](QMessageBox& box) {
