@@ -235,6 +235,17 @@ TEST(Exports, GiveGodotNoNameThatItsImporterTakesForAnOrder) {
     EXPECT_EQ(godot_name(3, "Collar_color"), "collar_color_3");
 }
 
+TEST(Exports, SayWhenAMeshHasMoreSurfacesThanGodotTakes) {
+    GltfBuilder gltf;
+    gltf.add_object(quad(vec3(0), vec2(1)));
+    gltf.json["meshes"][0]["primitives"] = std::vector(129, gltf.last_primitive());
+    auto losses = [&](const char* look) {
+        return join(export_look(Stage({gltf.load()}, flat_look(look)), {Target::Godot4, scratch("out")}));
+    };
+    EXPECT_EQ(losses(""), "");
+    EXPECT_THAT(losses("defaults.outline_width = 2"), HasSubstr("after the first 256"));
+}
+
 TEST(Exports, GiveUnrealARowStructWithAMemberForEachColumn) {
     export_look(Stage({ball()}, Look::load()), {Target::Unreal, scratch()});
     std::string table = read_text(scratch("materials.csv"));

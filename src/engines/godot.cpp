@@ -13,6 +13,7 @@ public:
     GodotProject(const Kit& kit, int version) : kit_(kit), old_(version == 3) {
         add_common_files(kit, bundle);
         bundle.losses = lost_in_engine(kit, {});
+        if (!old_) note_crowded_meshes();
         bundle.files["model.glb"] = model_glb(kit, true);
         bundle.settings["model.glb.import"] =
             fmt::format("[remap]\n\nimporter=\"scene\"\n\n[params]\n\n{}\n",
@@ -53,6 +54,21 @@ private:
         return fmt::format("transform = {}({})\n", by_version("Transform", "Transform3D"),
                            floats_text(std::array{m[0].x, m[1].x, m[2].x, m[0].y, m[1].y, m[2].y, m[0].z, m[1].z,
                                                   m[2].z, m[3].x, m[3].y, m[3].z}));
+    }
+
+    void note_crowded_meshes() {
+        constexpr int MOST_SURFACES = 256;
+        std::map<int, int> surfaces;
+        for (const Coat& coat : kit_.coats) {
+            for (size_t draw : coat.draws)
+                surfaces[kit_.stage.draws()[draw].node] += coat.record.outline_width > 0 ? 2 : 1;
+        }
+        for (auto [node, count] : surfaces) {
+            if (count <= MOST_SURFACES) continue;
+            bundle.losses.push_back(fmt::format(
+                "the surfaces and outlines of {} after the first {}, which is Godot's limit; split that mesh",
+                in_quotes(kit_.scene().nodes[node].name), MOST_SURFACES));
+        }
     }
 
     /// Left alone, the editor would compress a texture once it is seen in 3D, and paint over the colour of clear

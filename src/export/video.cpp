@@ -28,7 +28,9 @@ const std::map<std::string, std::string> VIDEO_OPTIONS{
      "-vf scale=out_color_matrix=bt709 -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -pix_fmt yuva420p -f "
      "webm " +
          COLOR},
-    {".gif", "-lavfi paletteuse=dither=none -gifflags -offsetting -f gif"}};
+    // Players stretch a GIF's frames if they are shorter than a fiftieth of a second.
+    {".gif",
+     "-lavfi [0]fps='min(source_fps,50)'[frames];[frames][1]paletteuse=dither=none -gifflags -offsetting -f gif"}};
 
 /// The words of each piece of text, and each path as one word that ffmpeg cannot take for anything else.
 std::vector<std::string> words_of(std::initializer_list<std::variant<std::string, const PendingFile*>> pieces) {
@@ -84,10 +86,9 @@ VideoWriter::VideoWriter(const Path& file, int width, int height, double fps)
 std::vector<std::string> VideoWriter::encoding(int width, int height, double fps) const {
     std::string input = fmt::format("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", width, height, fps);
     if (!spool_) return words_of({input, VIDEO_OPTIONS.at(extension_of(file_)), &pending_});
-    // Players stretch a GIF's frames if they are shorter than a fiftieth of a second.
-    return words_of({input, "-lavfi fps='min(source_fps,50)',split[frames][all];[all]palettegen[palette]",
-                     "-map [frames] -c:v qtrle -f mov", &spool_->frames, "-map [palette] -c:v png -f image2pipe",
-                     &spool_->palette});
+    // No filter may come before the split, or ffmpeg queues the frames there.
+    return words_of({input, "-lavfi split[frames][all];[all]palettegen[palette]", "-map [frames] -c:v qtrle -f mov",
+                     &spool_->frames, "-map [palette] -c:v png -f image2pipe", &spool_->palette});
 }
 
 Process VideoWriter::start(const std::vector<std::string>& arguments) const {
