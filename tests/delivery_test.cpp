@@ -93,7 +93,7 @@ TEST(Video, ThatIsCancelledKeepsItsFramesAndNeverReplacesAWholeOne) {
 TEST(Video, OfAnAnimatedModelPlaysItsFirstClipAndSaysSo) {
     write_clips();
     EXPECT_THAT(shell("ramptoon render hop.glb --fps 5 --size 16x16 -o hop.mp4").errors,
-                HasSubstr("plays its first clip, \"move\""));
+                HasSubstr("plays its first clip with motion, \"move\""));
     EXPECT_EQ(frames_in("hop.mp4"), 5);
     for (const std::string other : {"-o still.png", "--turntable 2 -o turn.mp4"})
         EXPECT_EQ(shell("ramptoon render hop.glb --size 16x16 " + other).errors, "");

@@ -80,6 +80,9 @@ TEST(Framing, HoldsWhatStandsOnAGroundAndNotTheGround) {
     for (float half_size : {4.0f, 1000.0f})
         EXPECT_NEAR(red_share(by_default(model_of({RED_BALL, {"ground", floor_of(half_size)}}))), alone, 0.03)
             << half_size;
+    Model island = model_of({RED_BALL, {"land", floor_of(50)}, {"sea", floor_of(200, -1)}});
+    EXPECT_NEAR(red_share(by_default(island)), alone, 0.03);
+    EXPECT_EQ(by_default(model_of({{"tag", cube(0.03f * AXIS_Y, 0.03f)}, {"rug", floor_of(0.8f)}})).row_sum(119).a, 0);
     // A plinth is part of the piece.
     EXPECT_EQ(by_default(model_of({RED_BALL, {"plinth", floor_of(1.3f)}})).row_sum(119).a, 0);
 }
@@ -91,6 +94,24 @@ TEST(Framing, LeavesOutAPartThatIsCollapsedToAFarPoint) {
         for (vec3& point : hidden.positions) point = point * size + vec3(0, -50, 0);
         EXPECT_EQ(differing(alone, by_default(model_of({RED_BALL, {"hidden", hidden}})), 8), 0) << size;
     }
+}
+
+TEST(Framing, HoldsAPartThatAClipGrowsFromNothingAndAPlateThatItTilts) {
+    GltfBuilder growing;
+    growing.add_object(ellipsoid(vec3(0), vec3(1)));
+    int part = growing.add_object(ellipsoid(vec3(0), vec3(1)),
+                                  R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})");
+    growing.json["nodes"][part].update({{"translation", {6, 0, 0}}, {"scale", {0, 0, 0}}});
+    growing.animate(part, "scale", {0, 1}, std::vector{vec3(0), vec3(1)});
+    const View at_end{.width = 120, .height = 120, .time = 1};
+    Pixels picture = by_default(growing.load(), {"models.*.clip=move", "camera.yaw=0"}, at_end);
+    EXPECT_NEAR(red_share(picture) * 120 * 120, picture.sum().a / 2, picture.sum().a / 10);
+
+    GltfBuilder tilting;
+    tilting.add_object(RED_BALL.mesh);
+    tilting.animate(tilting.add_object(floor_of(8)), "rotation", {0, 1},
+                    std::vector{vec4(0, 0, 0, 1), vec4(0.6f, 0, 0, 0.8f)});
+    EXPECT_EQ(by_default(tilting.load(), {"models.*.clip=move"}, at_end).row_sum(119).a, 0);
 }
 
 TEST(Framing, OfAFaceHoldsTheMomentInAStillAndTheWholeMotionInASequence) {

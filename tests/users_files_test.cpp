@@ -47,6 +47,20 @@ TEST(Inputs, OfOneModelInABatchAreSafeFromTheOthers) {
     write_obj("first", "Kd 1 1 1");
     write_obj("second", "map_Kd first.png");
     expect_kept("first.png", "ramptoon render first.obj second.obj -o '{model}.png'", "belongs to second.obj");
+    write_scratch("broken.gltf", R"({"images": [{"uri": "First.png"}], )");
+    expect_kept("first.png", "ramptoon render first.obj broken.gltf -o '{model}.png'", "is named in broken.gltf");
+    EXPECT_EQ(shell("ramptoon sheet a.glb a-normals.glb --normals -o '{model}.png'").status, 2);
+}
+
+TEST(Inputs, AndUnnamedFilesAreKnownByAPathThroughAFolderThatIsMissing) {
+    write_red("hero.png");
+    write_obj("hero", "map_Kd hero.png");
+    expect_kept("hero.png", "ramptoon render hero.obj -o missing/../hero.png", "is an input, and would be lost");
+    for (const char* file : {"a.json", "a.toml", "out/index.html"}) write_scratch(file, "mine");
+    for (const std::string command :
+         {"sheet builtin:ball -o missing/../a.png", "look -o missing/../a.toml", "export three -o missing/../out"})
+        EXPECT_EQ(shell("ramptoon " + command).status, 1) << command;
+    EXPECT_EQ(shell("cat a.json a.toml out/index.html").out, "mineminemine");
 }
 
 TEST(UnnamedFiles, AreReplacedOnlyIfTheyAreAsWeWroteThem) {
@@ -77,6 +91,17 @@ TEST(SkipExisting, DrawsAgainWhatIsEmptyCutShortOrLacksItsJson) {
     const std::string sheet = "ramptoon sheet builtin:ball --size 8x8 --skip-existing --stats -o sheet.png";
     EXPECT_EQ(shell(sheet + " >/dev/null; " + sheet).out, "");
     EXPECT_EQ(shell("rm sheet.json; " + sheet + " && test -s sheet.json").status, 0);
+}
+
+TEST(SkipExisting, KeepsAPaintedSheetAndTakesNoTextureForAPicture) {
+    write_red("hero.png");
+    shell("ffmpeg -v error -i hero.png painted.png; cp painted.png sheet.png");
+    EXPECT_EQ(shell("ramptoon sheet builtin:ball --size 8x8 --skip-existing -o sheet.png && cmp sheet.png painted.png "
+                    "&& test -s sheet.json")
+                  .status,
+              0);
+    write_obj("painted", "map_Kd painted.png");
+    expect_kept("painted.png", "ramptoon render painted.obj --skip-existing", "is an input");
 }
 
 TEST(ExportRecord, KeepsTheFilesOfExportsThatRunAtOnce) {

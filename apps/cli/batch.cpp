@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <set>
 #include <utility>
 
@@ -23,12 +24,22 @@ std::vector<std::string> names_for(const std::string& input) {
     return names;
 }
 
+std::string lower_case(std::string text) {
+    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return text;
+}
+
 /// The same for every way to name one file, in any letter case, as models find theirs.
 std::string identity_of(const fs::path& file) {
     std::error_code error;
-    std::string identity = fs::weakly_canonical(fs::absolute(file, error), error);
-    for (char& c : identity) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return identity;
+    return lower_case(fs::weakly_canonical(fs::absolute(file, error), error));
+}
+
+/// Enough of a model to hold the names of its files.
+std::string start_of(const fs::path& file) {
+    constexpr std::streamsize MOST = 4 << 20;
+    std::string text(MOST, '\0');
+    return text.substr(0, std::ifstream(file, std::ios::binary).read(text.data(), MOST).gcount());
 }
 
 }  // namespace
@@ -70,6 +81,15 @@ std::vector<Task> one_task_each(const std::vector<std::string>& inputs) {
     return tasks;
 }
 
+void refuse_names_of_normals(const std::vector<Task>& tasks) {
+    std::set<std::string> names;
+    for (const Task& task : tasks) names.insert(task.name);
+    for (const std::string& name : names) {
+        if (names.contains(name + "-normals"))
+            throw UsageError(fmt::format("{0}-normals is both a model and the normals of {0}; rename one", name));
+    }
+}
+
 void BatchInputs::protect(const fs::path& file) {
     if (tasks_.size() < 2) return;
     if (!owners_) {
@@ -79,11 +99,16 @@ void BatchInputs::protect(const fs::path& file) {
                 ramptoon::Model model = ramptoon::Model::load(task.models[0]);
                 for (const fs::path& named : model.files()) owners_->emplace(identity_of(named), task.models[0]);
             } catch (const ramptoon::Error&) {  // reported in its turn
+                unread_[task.models[0]] = lower_case(start_of(task.models[0]));
             }
         }
     }
     if (auto owner = owners_->find(identity_of(file)); owner != owners_->end())
         throw ramptoon::Error(fmt::format("{}: belongs to {}, and would be lost", file.string(), owner->second));
+    for (const auto& [model, text] : unread_) {
+        if (text.find(lower_case(file.filename())) != std::string::npos)
+            throw ramptoon::Error(fmt::format("{}: is named in {}, and would be lost", file.string(), model));
+    }
 }
 
 }  // namespace cli

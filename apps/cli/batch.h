@@ -20,6 +20,9 @@ std::string stem_of(const std::string& input);
 /// A task for each different input, named by its stem. Inputs with one stem are named by their folders.
 std::vector<Task> one_task_each(const std::vector<std::string>& inputs);
 
+/// Throws if one task's sheet would have the name of another's normals.
+void refuse_names_of_normals(const std::vector<Task>& tasks);
+
 /// Keeps one model's picture from replacing another's texture. It loads the models only once a file is at stake.
 class BatchInputs {
 public:
@@ -31,6 +34,7 @@ public:
 private:
     std::vector<Task> tasks_;
     std::optional<std::map<std::string, std::string>> owners_;
+    std::map<std::string, std::string> unread_;  // the text of each model that cannot be loaded
 };
 
 }  // namespace cli

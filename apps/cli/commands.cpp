@@ -85,7 +85,7 @@ void look(const Options& options) {
         options.reference ? ramptoon::parameter_reference() : ramptoon::Look::starter(base, model ? &*model : nullptr);
     if (output.empty()) return fmt::print("{}", text);
     std::error_code error;
-    if (fs::is_regular_file(output, error) && !fs::is_empty(output, error)) {
+    if (ramptoon::is_there(output) && !fs::is_empty(output, error)) {
         throw ramptoon::Error(output + ": already exists, and may hold your work; remove it or choose another name");
     }
     ramptoon::save_text(text, output);

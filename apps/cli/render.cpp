@@ -179,6 +179,7 @@ void sheet(Options options) {
     filled_name(options.output, {{"model", ""}});
     ramptoon::Sheet common = options.sheet;
     common.cell = options.job.view;
+    common.keeps_edits = options.job.skip_existing;
     common.clips = std::exchange(options.clips, {});
     ramptoon::Look look = load_look(options);
     auto sheet_for = [&](const Task& task, const ramptoon::Veto& veto = {}) {
@@ -187,7 +188,9 @@ void sheet(Options options) {
         sheet.veto = veto;
         return sheet;
     };
-    run_tasks(options, look, tasks_of(options, look, options.output),
+    const std::vector<Task> tasks = tasks_of(options, look, options.output);
+    if (common.normals) refuse_names_of_normals(tasks);
+    run_tasks(options, look, tasks,
               {[&](const Task& task) { return sheet_for(task).output; },
                [&](const Task& task) { return ramptoon::is_finished(sheet_for(task)); },
                [&](auto& renderer, const auto& stage, const Task& task, const auto& veto, const auto& progress) {

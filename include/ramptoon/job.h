@@ -66,6 +66,8 @@ struct Sheet {
     bool pixel_art = false;  ///< no antialiasing, and lines of one pixel
     /// An image whose colours are the only ones used, or how many to choose; 0 keeps them all.
     std::variant<int, std::filesystem::path> palette = 0;
+    /// Leaves alone a whole picture that is not as ramptoon wrote it, and writes only the files beside it.
+    bool keeps_edits = false;
     Veto veto{};
 };
 

@@ -16,6 +16,9 @@ std::string fill_name(std::string_view pattern, const std::map<std::string, std:
 /// Whether `fill_name` would put that key's value anywhere.
 bool has_placeholder(std::string_view pattern, const std::string& key);
 
+/// Whether a write to `file` would find something in its place.
+bool is_there(const std::filesystem::path& file);
+
 /// Throws if writing to `file` would lose one of the inputs, or take the place of one that is missing.
 void refuse_if_input(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs);
 

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "api/dispatcher.h"
+#include "base/seal.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "export/exr.h"
@@ -31,6 +32,14 @@ std::string frame_file(const Job& job, int frame) {
     return fill_name(job.output, {{"frame", fmt::format("{:04}", frame)}, {"model", job.model}});
 }
 
+/// Some files start with a clip that only holds the rest pose.
+bool moves(const Clip& clip) {
+    return std::ranges::any_of(clip.tracks, [](const Track& track) {
+        auto key = static_cast<ptrdiff_t>(track.values.size() / track.times.size());
+        return !std::equal(track.values.begin() + key, track.values.end(), track.values.begin());
+    });
+}
+
 /// The stage with each model playing its first clip, if the job asks for motion and would otherwise get none.
 std::optional<StageData> set_moving(const Stage& stage, const Job& job, std::vector<std::string>& notes) {
     bool asks_for_motion = is_video(job.output) || is_numbered(job) || job.range || job.view.time > 0;
@@ -38,12 +47,12 @@ std::optional<StageData> set_moving(const Stage& stage, const Job& job, std::vec
     std::vector<Role> roles = stage.data().roles();
     for (Role& role : roles) {
         const std::vector<Clip>& clips = role.scene->rig.clips;
-        auto first = std::ranges::find_if(clips, [](const Clip& clip) { return clip.duration > 0; });
+        auto first = std::ranges::find_if(clips, moves);
         if (role.clip_source || first == clips.end()) continue;
         role.clip_source = role.scene;
         role.clip_name = first->name;
-        notes.push_back(fmt::format("{}: nothing else moves, so it plays its first clip, {}", role.scene->name,
-                                    in_quotes(first->name)));
+        notes.push_back(fmt::format("{}: nothing else moves, so it plays its first clip with motion, {}",
+                                    role.scene->name, in_quotes(first->name)));
     }
     if (roles == stage.data().roles()) return std::nullopt;
     return std::make_optional<StageData>(roles, stage.look().data(), &stage.data());
@@ -62,9 +71,10 @@ std::vector<int> frames_to_draw(const Stage& stage, const Job& job, int whole) {
     }
     const OverwriteRule rule(stage.files());
     auto is_wanted = [&](const Path& file) {
+        rule.check_named(file);
         if (job.skip_existing && is_finished_file(file)) return false;
-        job.named_by_user ? rule.check_named(file) : rule.check_unnamed(file);
-        if (std::error_code missing; job.veto && std::filesystem::exists(file, missing)) job.veto(file);
+        if (!job.named_by_user) rule.check_unnamed(file);
+        if (job.veto && is_there(file)) job.veto(file);
         return true;
     };
     std::vector<int> frames;
@@ -98,7 +108,9 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, cons
     const StageData& drawn = moving ? *moving : stage.data();
     int whole = job.frames > 0 ? job.frames : drawn.frame_count(job.view.fps);
     if (whole == 1 && job.frames == 0 && is_video(job.output))
-        report.notes.push_back(frame_file(job, 0) + ": nothing moves, so the video has one frame");
+        report.notes.push_back(
+            frame_file(job, 0) +
+            ": no clip or keyframe gives it a length, so it has one frame; choose a length with --duration");
     std::vector<int> frames = frames_to_draw(stage, job, whole);
     std::vector<Pass> passes = job.layers ? LAYERS : std::vector{job.view.pass};
 
@@ -153,6 +165,11 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, cons
     return report;
 }
 
-bool is_finished(const Job& job) { return !is_numbered(job) && is_finished_file(frame_file(job, 0)); }
+bool is_finished(const Job& job) {
+    if (is_numbered(job)) return false;
+    // A PNG that is not ours may be the model's texture.
+    const Path file = frame_file(job, 0);
+    return is_finished_file(file) && (extension_of(file) != ".png" || is_sealed(file));
+}
 
 }  // namespace ramptoon

@@ -1,4 +1,5 @@
 #include <ramptoon/job.h>
+#include <ramptoon/output.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -177,7 +178,7 @@ void check_files(const Sheet& sheet, std::span<const Stage> stages, const std::s
     rule.check_unnamed(json_file(sheet), json);
     if (sheet.normals) rule.check_unnamed(normals_file(sheet));
     for (const Path& file : files_of(sheet)) {
-        if (std::error_code missing; sheet.veto && std::filesystem::exists(file, missing)) sheet.veto(file);
+        if (sheet.veto && is_there(file)) sheet.veto(file);
     }
 }
 
@@ -230,7 +231,8 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     if (!palette_file && std::get<int>(sheet.palette) > 0)
         palette = choose_palette(pictures[0], std::get<int>(sheet.palette));
     if (!palette.empty()) apply_palette(pictures[0], palette);
-    save(pictures[0], sheet.output);
+    if (!sheet.keeps_edits || !is_finished_file(sheet.output) || is_sealed(sheet.output))
+        save(pictures[0], sheet.output);
     if (sheet.normals) {
         match_normals(pictures[1], pictures[0]);
         save(pictures[1], normals_file(sheet));

@@ -55,10 +55,16 @@ void wait_for_lock(std::FILE* file) {
 
 }  // namespace
 
-PendingFile::PendingFile(Path path) : path_(std::move(path)) {
+Path destination_of(const Path& path) {
     std::error_code error;
-    target_ = fs::weakly_canonical(fs::absolute(path_, error), error);  // write through a link rather than over it
-    if (!error) fs::create_directories(target_.parent_path(), error);
+    // The first round stops following links at a folder that is missing.
+    Path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(path, error), error), error);
+    return error ? path : real;
+}
+
+PendingFile::PendingFile(Path path) : path_(std::move(path)), target_(destination_of(path_)) {
+    std::error_code error;
+    fs::create_directories(target_.parent_path(), error);
     if (error) give_up(error.message());
     fs::file_status existing = fs::status(target_, error);
     if (fs::exists(existing) && !fs::is_regular_file(existing)) give_up("not a file");
@@ -102,8 +108,9 @@ void write_file(const Path& path, ByteSpan bytes) {
 
 File open_exclusively(const Path& path) {
     std::error_code reported_below;
-    fs::create_directories(path.parent_path(), reported_below);
-    File file(std::fopen(path.c_str(), "abe"));
+    const Path target = destination_of(path);
+    fs::create_directories(target.parent_path(), reported_below);
+    File file(std::fopen(target.c_str(), "abe"));
     if (!file) fail("{}: cannot write it: {}", path.string(), last_error());
     wait_for_lock(file.get());
     return file;

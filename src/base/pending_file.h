@@ -5,6 +5,9 @@
 
 namespace ramptoon {
 
+/// Where a write to `path` goes, with its links followed. It may exist though `path` does not, as in `missing/../file`.
+Path destination_of(const Path& path);
+
 /// A hidden file beside `path`, which takes its place on `commit` and is otherwise removed. Makes the folder.
 /// If the process is killed, the next one to write in that folder removes it.
 class PendingFile {

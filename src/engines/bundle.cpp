@@ -1,5 +1,7 @@
 #include "engines/bundle.h"
 
+#include <ramptoon/output.h>
+
 #include <algorithm>
 #include <regex>
 
@@ -17,9 +19,7 @@ void write_bundle(const Bundle& bundle, const Path& folder, const OverwriteRule&
     record.add(bundle.files);
     for (const auto& [name, contents] : bundle.files) write_file(folder / name, as_bytes(contents));
     for (const auto& [name, contents] : bundle.settings) {
-        std::error_code missing;
-        if (!std::filesystem::exists(std::filesystem::symlink_status(folder / name, missing)))
-            write_file(folder / name, as_bytes(contents));
+        if (!is_there(folder / name)) write_file(folder / name, as_bytes(contents));
     }
 }
 

@@ -8,6 +8,7 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
+#include "base/pending_file.h"
 #include "base/seal.h"
 
 namespace ramptoon {
@@ -55,7 +56,8 @@ bool mp4_ends(const Path& file) {
     return has_index;
 }
 
-/// A WebM is one segment, whose length is filled in last. The first byte of that says how many it has.
+/// A WebM is one segment, whose length is filled in last, or never if it went through a pipe. The first byte of that
+/// says how many it has.
 bool webm_ends(const Path& file) {
     std::string start = read_part(file, 0, 256);
     size_t at = start.find("\x18\x53\x80\x67");
@@ -64,7 +66,8 @@ bool webm_ends(const Path& file) {
     int count = std::min(std::countl_zero(number[0]) + 1, 8);
     uint64_t length = number[0] & (0xff >> count);
     for (uint8_t byte : number.subspan(1, count - 1)) length = length << 8 | byte;
-    return at + 4 + count + length <= std::filesystem::file_size(file);
+    bool was_streamed = length == (uint64_t{1} << 7 * count) - 1;
+    return was_streamed || at + 4 + count + length <= std::filesystem::file_size(file);
 }
 
 bool gif_ends(const Path& file) { return read_part(file, -2, 2) == "\0;"sv; }
@@ -77,7 +80,8 @@ struct FormatEnding {
 
 }  // namespace
 
-bool is_finished_file(const Path& file) {
+bool is_finished_file(const Path& name) {
+    const Path file = destination_of(name);
     static constexpr std::array<FormatEnding, 8> FORMATS{{{"\x89PNG", png_ends},
                                                           {"\xff\xd8", jpeg_ends},
                                                           {"RIFF", webp_ends},

@@ -21,28 +21,22 @@ std::string record_line(const Path& name, std::string_view contents) {
     return fmt::format("{:08x} {} {}", checksum_of(as_bytes(contents)), contents.size(), name.string());
 }
 
-/// With all links followed.
-Path real_path(const Path& path) {
-    std::error_code error;
-    Path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : real;
-}
-
 std::string lower_name(const Path& path) { return lower_case(path.filename().string()); }
 
-bool takes_place_of(const Path& file, const Path& input) {
+bool takes_place_of(const Path& target, const Path& input) {
     std::error_code missing;
-    if (fs::exists(input, missing)) return fs::equivalent(input, file, missing);
+    if (fs::exists(input, missing)) return fs::equivalent(input, target, missing);
     // A model finds its files in any letter case.
-    return lower_case(real_path(input).string()) == lower_case(real_path(file).string());
+    return lower_case(destination_of(input).string()) == lower_case(target.string());
 }
 
 }  // namespace
 
 void ExportRecord::read() {
     std::error_code missing;
-    if (!fs::exists(folder_ / RECORD_NAME, missing)) return;
-    std::string text = replace_all(std::string(as_text(read_file(folder_ / RECORD_NAME))), "\xef\xbb\xbf", "");
+    const Path record = destination_of(folder_ / RECORD_NAME);
+    if (!fs::exists(record, missing)) return;
+    std::string text = replace_all(std::string(as_text(read_file(record))), "\xef\xbb\xbf", "");
     for (const std::string& line : split(text, '\n')) lines_.insert(trimmed(line));
 }
 
@@ -61,7 +55,7 @@ bool ExportRecord::knows_name(const Path& file) const {
 }
 
 void ExportRecord::add(const std::map<std::string, std::string>& files) {
-    Path path = folder_ / RECORD_NAME;
+    Path path = destination_of(folder_ / RECORD_NAME);
     lock_ = open_exclusively(path);
     read();
     std::string last = read_part(path, -1, 1);
@@ -75,31 +69,37 @@ void ExportRecord::add(const std::map<std::string, std::string>& files) {
 
 OverwriteRule::OverwriteRule(const std::vector<Path>& inputs) {
     for (const Path& input : std::set(inputs.begin(), inputs.end())) {
-        for (const std::string& name : std::set{lower_name(input), lower_name(real_path(input))})
+        for (const std::string& name : std::set{lower_name(input), lower_name(destination_of(input))})
             inputs_.emplace(name, input);
     }
 }
 
 void OverwriteRule::check_named(const Path& file) const {
     std::error_code missing;
-    auto [first, end] = inputs_.equal_range(lower_name(fs::is_symlink(file, missing) ? real_path(file) : file));
-    if (std::none_of(first, end, [&](const auto& input) { return takes_place_of(file, input.second); })) return;
+    const Path target = destination_of(file);
+    auto [first, end] = inputs_.equal_range(lower_name(target));
+    if (std::none_of(first, end, [&](const auto& input) { return takes_place_of(target, input.second); })) return;
     fail("{}: {}; choose another name", file.string(),
-         fs::exists(file, missing) ? "is an input, and would be lost"
-                                   : "is an input that is missing, and this file would be taken for it");
+         fs::exists(target, missing) ? "is an input, and would be lost"
+                                     : "is an input that is missing, and this file would be taken for it");
 }
 
 void OverwriteRule::check_unnamed(const Path& file, std::string_view contents, ExportRecord* record) const {
     check_named(file);
-    std::error_code missing;
-    if (!fs::exists(fs::symlink_status(file, missing)) || is_sealed(file)) return;
-    const Bytes bytes = read_file(file);
+    const Path target = destination_of(file);
+    if (!is_there(target) || is_sealed(target)) return;
+    const Bytes bytes = read_file(target);
     std::string_view old = as_text(bytes);
     if (old.empty() || old == contents || is_unsealed_png_of_ours(old) || (record && record->lists(file, old))) return;
     fail("{}: {}; move it away, or choose another name", file.string(),
          !record                    ? "is there already, and is not as ramptoon wrote it"
          : record->knows_name(file) ? "has been changed since it was exported"
                                     : "was not written by an export, and would be lost");
+}
+
+bool is_there(const Path& file) {
+    std::error_code missing;
+    return fs::exists(fs::symlink_status(destination_of(file), missing));
 }
 
 void refuse_if_input(const Path& file, const std::vector<Path>& inputs) { OverwriteRule(inputs).check_named(file); }

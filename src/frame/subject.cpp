@@ -12,6 +12,8 @@ constexpr float SHRUNK = 0.01f;
 /// A connected piece of mesh.
 struct Piece {
     Box box;  // of its triangles that show
+    int triangles = 0;
+    bool tilts = false;  // in the performance
     bool is_left_out = false;
 
     [[nodiscard]] float width() const { return std::min(box.size().x, box.size().z); }
@@ -28,29 +30,35 @@ bool has_area(vec3 a, vec3 b, vec3 c) {
 }
 
 /// A sheet must be half as wide again as what stands on it. A slab or a terrain must be far wider, or else it is a
-/// plinth, or the hull of a flying saucer.
-bool is_ground_for(const Piece& piece, const Box& rest) {
+/// plinth, or the hull of a flying saucer. And what is both small and plain is a detail of it, as a tag is of a rug.
+bool is_ground_for(const Piece& piece, const Piece& rest) {
+    constexpr float SMALL_METRES = 0.25f;
+    constexpr int PLAIN_TRIANGLES = 300;
+    float size = std::max({rest.box.size().x, rest.box.size().y, rest.box.size().z});
+    if (size < SMALL_METRES && rest.triangles < std::max(PLAIN_TRIANGLES, 2 * piece.triangles)) return false;
     float thickness = piece.box.size().y / piece.width();
-    float room = piece.width() / std::max({rest.size().x, rest.size().y, rest.size().z});
-    vec3 spot = piece.box.share_of(rest.centre());
-    bool lies_under = std::min(spot.x, spot.z) > 0 && std::max(spot.x, spot.z) < 1 && piece.box.low.y < rest.centre().y;
+    float room = piece.width() / size;
+    vec3 spot = piece.box.share_of(rest.box.centre());
+    bool lies_under =
+        std::min(spot.x, spot.z) > 0 && std::max(spot.x, spot.z) < 1 && piece.box.low.y < rest.box.centre().y;
     return lies_under && ((thickness < 0.01f && room > 1.5f) || (thickness < 0.15f && room > 5));
 }
 
 void leave_out_grounds(std::vector<Piece*> pieces) {
     std::ranges::sort(pieces, std::greater(), &Piece::width);
-    std::vector<Box> narrower(pieces.size() + 1);
+    std::vector<Piece> narrower(pieces.size() + 1);
     for (size_t i = pieces.size(); i-- > 0;) {
         narrower[i] = narrower[i + 1];
-        narrower[i].add(pieces[i]->box);
+        narrower[i].box.add(pieces[i]->box);
+        narrower[i].triangles += pieces[i]->triangles;
     }
     // A ground may come in several layers, such as a lawn on a slab, so each is compared with what the flat ones carry.
-    auto is_flat = [](const Piece* piece) { return piece->box.size().y < 0.15f * piece->width(); };
-    for (size_t last = 0; last + 1 < pieces.size() && is_flat(pieces[last]); ++last) {
-        if (!is_ground_for(*pieces[last], narrower[last + 1])) continue;
-        for (size_t i = 0; i <= last; ++i) pieces[i]->is_left_out = true;
-        return;
+    auto is_flat = [](const Piece* piece) { return !piece->tilts && piece->box.size().y < 0.15f * piece->width(); };
+    size_t grounds = 0;
+    for (size_t i = 0; i + 1 < pieces.size() && is_flat(pieces[i]); ++i) {
+        if (is_ground_for(*pieces[i], narrower[i + 1])) grounds = i + 1;
     }
+    for (size_t i = 0; i < grounds; ++i) pieces[i]->is_left_out = true;
 }
 
 void leave_out_strays(std::span<Piece* const> pieces) {
@@ -77,10 +85,34 @@ bool hides(const Primitive& primitive, const MorphTarget& target) {
     return glm::length(after.size()) < SHRUNK * glm::length(before.size());
 }
 
+/// What a performance does to an actor's nodes.
+struct NodeMotion {
+    Pose grown;               // the still pose, with each node that starts shrunk at its full size
+    std::vector<bool> tilts;  // whether a node's up ever turns away
+};
+
+NodeMotion node_motion_of(const Actor& actor) {
+    constexpr int SAMPLES = 32;
+    NodeMotion motion{actor.still, std::vector<bool>(actor.still.local.size())};
+    for (int sample = 0; sample <= SAMPLES && actor.performance->duration() > 0; ++sample) {
+        Pose pose = actor.performance->at(actor.performance->duration() * sample / SAMPLES).pose;
+        for (size_t node = 0; node < pose.local.size(); ++node) {
+            vec3& scale = motion.grown.local[node].scale;
+            auto is_shrunk = glm::lessThan(glm::abs(scale), SHRUNK * glm::abs(pose.local[node].scale));
+            scale = glm::mix(scale, pose.local[node].scale, is_shrunk);
+            vec3 up = glm::transpose(mat3(actor.still.world[node])) * AXIS_Y;
+            if (unit_or(mat3(pose.world[node]) * up, AXIS_Y).y < 0.9f) motion.tilts[node] = true;
+        }
+    }
+    update_world(*actor.scene, motion.grown);
+    return motion;
+}
+
 using PointsByNode = std::map<int, std::vector<vec3>>;
 
 /// For each node of an actor, the outermost of the framed vertices that follow it, in its own space.
-PointsByNode outermost_points(const Geometry& geometry, int number, const std::function<bool(size_t)>& is_framed) {
+PointsByNode outermost_points(const Geometry& geometry, int number, const Pose& grown,
+                              const std::function<bool(size_t)>& is_framed) {
     const Actor& actor = geometry.actors()[number];
     std::map<int, std::array<std::pair<float, vec3>, 27>> farthest;
     auto add = [&](int bone, vec3 point) {
@@ -95,12 +127,12 @@ PointsByNode outermost_points(const Geometry& geometry, int number, const std::f
         if (draw.scene != number) continue;
         const Primitive& primitive = *draw.primitive;
         size_t first = geometry.first_vertices()[index];
-        for_each_vertex(*actor.scene, actor.still, draw.node, primitive, [&](const PlacedVertex& vertex) {
+        for_each_vertex(*actor.scene, grown, draw.node, primitive, [&](const PlacedVertex& vertex) {
             if (is_framed(first + vertex.index)) add(vertex.bone, vertex.position);
         });
         // A mesh with no skin may be all morphs or instances.
         const Node& node = actor.scene->nodes[draw.node];
-        const mat4& world = actor.still.world[draw.node];
+        const mat4& world = grown.world[draw.node];
         if (node.skin != NONE) continue;
         for (const MorphTarget& target : primitive.targets) {
             if (hides(primitive, target)) continue;
@@ -117,7 +149,7 @@ PointsByNode outermost_points(const Geometry& geometry, int number, const std::f
     }
     PointsByNode points;
     for (const auto& [bone, extremes] : farthest) {
-        mat4 bone_from_world = glm::inverse(actor.still.world[bone]);
+        mat4 bone_from_world = glm::inverse(grown.world[bone]);
         for (const auto& [reach, point] : extremes) {
             vec3 local = transform_point(bone_from_world, point);
             if (std::isfinite(glm::length(local)) && std::ranges::count(points[bone], local) == 0)
@@ -132,12 +164,13 @@ float scale_in(const mat4& matrix) {
 }
 
 /// Adds what holds an actor and its head, near enough, through its whole performance.
-void add_motion(const Geometry& geometry, int number, const PointsByNode& outermost, Subject& subject) {
+void add_motion(const Geometry& geometry, int number, const Pose& grown, const PointsByNode& outermost,
+                Subject& subject) {
     const Actor& actor = geometry.actors()[number];
     // Only the top and the bottom of each column of a grid can be outermost, which bounds the count for any clip.
     Box size;
     for (const auto& [bone, points] : outermost) {
-        for (vec3 point : points) size.add(transform_point(actor.still.world[bone], point));
+        for (vec3 point : points) size.add(transform_point(grown.world[bone], point));
     }
     float cells = 150 / std::max(glm::length(size.size()), 1e-9f);
     std::unordered_map<int64_t, std::pair<vec3, vec3>> columns;
@@ -147,7 +180,7 @@ void add_motion(const Geometry& geometry, int number, const PointsByNode& outerm
         Pose pose = actor.performance->at(duration * sample / samples).pose;
         subject.head.add(geometry.head_box(number, pose));
         for (const auto& [bone, points] : outermost) {
-            if (scale_in(pose.world[bone]) < SHRUNK * scale_in(actor.still.world[bone])) continue;
+            if (scale_in(pose.world[bone]) < SHRUNK * scale_in(grown.world[bone])) continue;
             for (vec3 local : points) {
                 vec3 point = transform_point(pose.world[bone], local);
                 if (!(glm::length(point) * cells < 1e9f)) continue;
@@ -169,22 +202,27 @@ Subject find_subject(const Geometry& geometry, std::span<const Triangle> triangl
     bool all_scenery = std::ranges::all_of(actors, &Actor::is_set);
     auto is_cast = [&](const Actor& actor) { return !actor.is_ground && (all_scenery || !actor.is_set); };
 
+    std::vector<NodeMotion> motions;
+    for (const Actor& actor : actors) motions.push_back(node_motion_of(actor));
+
+    std::vector<Piece> pieces;
+    for (const Quad& position : positions) pieces.resize(std::max(pieces.size(), piece_number(position) + 1));
     Subject subject;
     std::vector<bool> shows(positions.size());
     for (const Triangle& triangle : triangles) {
         ivec3 t = triangle.corners;
         if ((triangle.tag & 3) == COVER_NONE || !has_area(positions[t.x].v, positions[t.y].v, positions[t.z].v))
             continue;
-        bool counts = is_cast(actors[geometry.draws()[triangle.tag >> 2].scene]);
+        const Draw& draw = geometry.draws()[triangle.tag >> 2];
+        for (int i = 0; i < 3; ++i) subject.world.add(vec3(positions[t[i]].v));
+        if (!is_cast(actors[draw.scene])) continue;
+        Piece& piece = pieces[piece_number(positions[t.x])];
+        ++piece.triangles;
+        piece.tilts = motions[draw.scene].tilts[draw.node];
         for (int i = 0; i < 3; ++i) {
-            subject.world.add(vec3(positions[t[i]].v));
-            if (counts) shows[t[i]] = true;
+            piece.box.add(vec3(positions[t[i]].v));
+            shows[t[i]] = true;
         }
-    }
-    std::vector<Piece> pieces;
-    for (size_t i = 0; i < positions.size(); ++i) {
-        pieces.resize(std::max(pieces.size(), piece_number(positions[i]) + 1));
-        if (shows[i]) pieces[piece_number(positions[i])].box.add(vec3(positions[i].v));
     }
     std::vector<Piece*> all;
     for (Piece& piece : pieces) {
@@ -202,7 +240,8 @@ Subject find_subject(const Geometry& geometry, std::span<const Triangle> triangl
         subject.head.add(geometry.head_box(i, poses[i]));
         subject.has_figure = subject.has_figure || actors[i].character.is_figure;
         if (extent == Extent::WholeMotion && actors[i].performance->duration() > 0)
-            add_motion(geometry, i, outermost_points(geometry, i, is_framed), subject);
+            add_motion(geometry, i, motions[i].grown, outermost_points(geometry, i, motions[i].grown, is_framed),
+                       subject);
     }
     for (vec3 point : subject.points) subject.box.add(point);
     subject.world.add(subject.box);
