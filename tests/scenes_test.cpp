@@ -106,6 +106,8 @@ TEST(Framing, HoldsAPartThatAClipGrowsFromNothingAndAPlateThatItTilts) {
     const View at_end{.width = 120, .height = 120, .time = 1};
     Pixels picture = by_default(growing.load(), {"models.*.clip=move", "camera.yaw=0"}, at_end);
     EXPECT_NEAR(red_share(picture) * 120 * 120, picture.sum().a / 2, picture.sum().a / 10);
+    growing.json["nodes"][part]["scale"] = {1, 1, 1};
+    EXPECT_EQ(differing(picture, by_default(growing.load(), {"models.*.clip=move", "camera.yaw=0"}, at_end), 8), 0);
 
     GltfBuilder tilting;
     tilting.add_object(RED_BALL.mesh);

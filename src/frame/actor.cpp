@@ -7,6 +7,23 @@
 namespace ramptoon {
 namespace {
 
+void note_growth_and_tilts(Actor& actor) {
+    constexpr int SAMPLES = 32;
+    const double duration = actor.performance->duration();
+    actor.tilts.resize(actor.still.local.size());
+    for (int sample = 0; sample <= SAMPLES && duration > 0; ++sample) {
+        Pose pose = actor.performance->at(duration * sample / SAMPLES).pose;
+        for (size_t node = 0; node < pose.local.size(); ++node) {
+            vec3& scale = actor.still.local[node].scale;
+            auto is_shrunk = glm::lessThan(glm::abs(scale), SHRUNK * glm::abs(pose.local[node].scale));
+            scale = glm::mix(scale, pose.local[node].scale, is_shrunk);
+            vec3 up = glm::transpose(mat3(actor.still.world[node])) * AXIS_Y;
+            if (unit_or(mat3(pose.world[node]) * up, AXIS_Y).y < 0.9f) actor.tilts[node] = true;
+        }
+    }
+    update_world(*actor.scene, actor.still);
+}
+
 Actor actor_for(const Role& role, const Settings& scene_settings, dvec3 origin) {
     const Scene& scene = *role.scene;
     auto settings = record_of<SceneSettings>(Table::Scene, scene_settings);
@@ -19,13 +36,15 @@ Actor actor_for(const Role& role, const Settings& scene_settings, dvec3 origin) 
     stance.root = performance->at(0).pose.root;
     update_world(scene, stance);
     HeadDivision head = divide_head(scene, character);
-    return {role.scene,
-            role.name,
-            std::move(character),
-            std::move(head),
-            performance,
-            std::move(stance),
-            record_of<ModelSettings>(Table::Model, role.settings).set != 0};
+    Actor actor{role.scene,
+                role.name,
+                std::move(character),
+                std::move(head),
+                performance,
+                std::move(stance),
+                record_of<ModelSettings>(Table::Model, role.settings).set != 0};
+    note_growth_and_tilts(actor);
+    return actor;
 }
 
 /// A disc under `box` that fades out before its edge.

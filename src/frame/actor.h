@@ -6,6 +6,9 @@
 
 namespace ramptoon {
 
+/// A part smaller than this share of its own size, or of the model's largest, has been shrunk to hide it.
+constexpr float SHRUNK = 0.01f;
+
 /// A model as a look takes it: understood, placed and set moving.
 struct Actor {
     std::shared_ptr<const Scene> scene;
@@ -13,9 +16,12 @@ struct Actor {
     Character character;
     HeadDivision head;
     std::shared_ptr<const Performance> performance;
-    Pose still;  // its stance at the origin with no clip, by which its mesh is welded and its shadow tree split
+    /// Its stance with no clip, by which its mesh is welded and its shadow tree split. A part that the clip grows from
+    /// nothing has its full size here.
+    Pose still;
     bool is_set = false;
     bool is_ground = false;
+    std::vector<bool> tilts{};  // for each node, whether the performance ever turns its up away
 };
 
 using Actors = std::vector<Actor>;

@@ -6,9 +6,6 @@
 namespace ramptoon {
 namespace {
 
-/// A part smaller than this share of its own size, or of the model's largest, has been shrunk to hide it.
-constexpr float SHRUNK = 0.01f;
-
 /// A connected piece of mesh.
 struct Piece {
     Box box;  // of its triangles that show
@@ -85,34 +82,10 @@ bool hides(const Primitive& primitive, const MorphTarget& target) {
     return glm::length(after.size()) < SHRUNK * glm::length(before.size());
 }
 
-/// What a performance does to an actor's nodes.
-struct NodeMotion {
-    Pose grown;               // the still pose, with each node that starts shrunk at its full size
-    std::vector<bool> tilts;  // whether a node's up ever turns away
-};
-
-NodeMotion node_motion_of(const Actor& actor) {
-    constexpr int SAMPLES = 32;
-    NodeMotion motion{actor.still, std::vector<bool>(actor.still.local.size())};
-    for (int sample = 0; sample <= SAMPLES && actor.performance->duration() > 0; ++sample) {
-        Pose pose = actor.performance->at(actor.performance->duration() * sample / SAMPLES).pose;
-        for (size_t node = 0; node < pose.local.size(); ++node) {
-            vec3& scale = motion.grown.local[node].scale;
-            auto is_shrunk = glm::lessThan(glm::abs(scale), SHRUNK * glm::abs(pose.local[node].scale));
-            scale = glm::mix(scale, pose.local[node].scale, is_shrunk);
-            vec3 up = glm::transpose(mat3(actor.still.world[node])) * AXIS_Y;
-            if (unit_or(mat3(pose.world[node]) * up, AXIS_Y).y < 0.9f) motion.tilts[node] = true;
-        }
-    }
-    update_world(*actor.scene, motion.grown);
-    return motion;
-}
-
 using PointsByNode = std::map<int, std::vector<vec3>>;
 
 /// For each node of an actor, the outermost of the framed vertices that follow it, in its own space.
-PointsByNode outermost_points(const Geometry& geometry, int number, const Pose& grown,
-                              const std::function<bool(size_t)>& is_framed) {
+PointsByNode outermost_points(const Geometry& geometry, int number, const std::function<bool(size_t)>& is_framed) {
     const Actor& actor = geometry.actors()[number];
     std::map<int, std::array<std::pair<float, vec3>, 27>> farthest;
     auto add = [&](int bone, vec3 point) {
@@ -127,12 +100,12 @@ PointsByNode outermost_points(const Geometry& geometry, int number, const Pose& 
         if (draw.scene != number) continue;
         const Primitive& primitive = *draw.primitive;
         size_t first = geometry.first_vertices()[index];
-        for_each_vertex(*actor.scene, grown, draw.node, primitive, [&](const PlacedVertex& vertex) {
+        for_each_vertex(*actor.scene, actor.still, draw.node, primitive, [&](const PlacedVertex& vertex) {
             if (is_framed(first + vertex.index)) add(vertex.bone, vertex.position);
         });
         // A mesh with no skin may be all morphs or instances.
         const Node& node = actor.scene->nodes[draw.node];
-        const mat4& world = grown.world[draw.node];
+        const mat4& world = actor.still.world[draw.node];
         if (node.skin != NONE) continue;
         for (const MorphTarget& target : primitive.targets) {
             if (hides(primitive, target)) continue;
@@ -149,7 +122,7 @@ PointsByNode outermost_points(const Geometry& geometry, int number, const Pose& 
     }
     PointsByNode points;
     for (const auto& [bone, extremes] : farthest) {
-        mat4 bone_from_world = glm::inverse(grown.world[bone]);
+        mat4 bone_from_world = glm::inverse(actor.still.world[bone]);
         for (const auto& [reach, point] : extremes) {
             vec3 local = transform_point(bone_from_world, point);
             if (std::isfinite(glm::length(local)) && std::ranges::count(points[bone], local) == 0)
@@ -164,13 +137,12 @@ float scale_in(const mat4& matrix) {
 }
 
 /// Adds what holds an actor and its head, near enough, through its whole performance.
-void add_motion(const Geometry& geometry, int number, const Pose& grown, const PointsByNode& outermost,
-                Subject& subject) {
+void add_motion(const Geometry& geometry, int number, const PointsByNode& outermost, Subject& subject) {
     const Actor& actor = geometry.actors()[number];
     // Only the top and the bottom of each column of a grid can be outermost, which bounds the count for any clip.
     Box size;
     for (const auto& [bone, points] : outermost) {
-        for (vec3 point : points) size.add(transform_point(grown.world[bone], point));
+        for (vec3 point : points) size.add(transform_point(actor.still.world[bone], point));
     }
     float cells = 150 / std::max(glm::length(size.size()), 1e-9f);
     std::unordered_map<int64_t, std::pair<vec3, vec3>> columns;
@@ -180,7 +152,7 @@ void add_motion(const Geometry& geometry, int number, const Pose& grown, const P
         Pose pose = actor.performance->at(duration * sample / samples).pose;
         subject.head.add(geometry.head_box(number, pose));
         for (const auto& [bone, points] : outermost) {
-            if (scale_in(pose.world[bone]) < SHRUNK * scale_in(grown.world[bone])) continue;
+            if (scale_in(pose.world[bone]) < SHRUNK * scale_in(actor.still.world[bone])) continue;
             for (vec3 local : points) {
                 vec3 point = transform_point(pose.world[bone], local);
                 if (!(glm::length(point) * cells < 1e9f)) continue;
@@ -202,9 +174,6 @@ Subject find_subject(const Geometry& geometry, std::span<const Triangle> triangl
     bool all_scenery = std::ranges::all_of(actors, &Actor::is_set);
     auto is_cast = [&](const Actor& actor) { return !actor.is_ground && (all_scenery || !actor.is_set); };
 
-    std::vector<NodeMotion> motions;
-    for (const Actor& actor : actors) motions.push_back(node_motion_of(actor));
-
     std::vector<Piece> pieces;
     for (const Quad& position : positions) pieces.resize(std::max(pieces.size(), piece_number(position) + 1));
     Subject subject;
@@ -218,7 +187,7 @@ Subject find_subject(const Geometry& geometry, std::span<const Triangle> triangl
         if (!is_cast(actors[draw.scene])) continue;
         Piece& piece = pieces[piece_number(positions[t.x])];
         ++piece.triangles;
-        piece.tilts = motions[draw.scene].tilts[draw.node];
+        piece.tilts = actors[draw.scene].tilts[draw.node];
         for (int i = 0; i < 3; ++i) {
             piece.box.add(vec3(positions[t[i]].v));
             shows[t[i]] = true;
@@ -240,8 +209,7 @@ Subject find_subject(const Geometry& geometry, std::span<const Triangle> triangl
         subject.head.add(geometry.head_box(i, poses[i]));
         subject.has_figure = subject.has_figure || actors[i].character.is_figure;
         if (extent == Extent::WholeMotion && actors[i].performance->duration() > 0)
-            add_motion(geometry, i, motions[i].grown, outermost_points(geometry, i, motions[i].grown, is_framed),
-                       subject);
+            add_motion(geometry, i, outermost_points(geometry, i, is_framed), subject);
     }
     for (vec3 point : subject.points) subject.box.add(point);
     subject.world.add(subject.box);
