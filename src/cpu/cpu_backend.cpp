@@ -156,7 +156,8 @@ private:
             if (work > TOO_MANY_LAYERS / 2)
                 fail("more than {} blended surfaces lie over one another, which is the limit on work for a pixel",
                      limits::BLENDED_LAYERS);
-            if ((allowance_ -= work) < 0)
+            allowance_ -= work;
+            if (allowance_ < 0)
                 fail("thousands of surfaces lie over one another, which passes the limit on work for a pixel");
         });
     }
