@@ -108,9 +108,8 @@ void write_file(const Path& path, ByteSpan bytes) {
 
 File open_exclusively(const Path& path) {
     std::error_code reported_below;
-    const Path target = destination_of(path);
-    fs::create_directories(target.parent_path(), reported_below);
-    File file(std::fopen(target.c_str(), "abe"));
+    fs::create_directories(path.parent_path(), reported_below);
+    File file(std::fopen(path.c_str(), "abe"));
     if (!file) fail("{}: cannot write it: {}", path.string(), last_error());
     wait_for_lock(file.get());
     return file;

@@ -8,6 +8,8 @@
 
 namespace ramptoon {
 
+using ParameterNames = std::set<std::string, std::less<>>;
+
 /// The settled material that some draws share.
 struct Coat {
     Material record;  // its ramps are rows of Kit::ramps

@@ -5,8 +5,6 @@
 
 namespace ramptoon {
 
-using ParameterNames = std::set<std::string, std::less<>>;
-
 /// What a material is in an export, in the parameters that are not carried.
 enum class Otherwise { Default, AsAuthored };
 

@@ -232,10 +232,10 @@ std::string floats_text(std::span<const float> values) {
     return join(texts);
 }
 
-std::set<std::string, std::less<>> parameters_in_shader(std::string_view record) {
-    const std::string text = library().translated({"animated", "toon_color", "toon_hull"});
+ParameterNames parameters_in_shader(std::string_view record) {
+    static const std::string TEXT = library().translated({"animated", "toon_color", "toon_hull"});
     const std::regex use(fmt::format(R"(\b(?:{}\.|map\()(\w+))", record));
-    return {std::sregex_token_iterator(text.begin(), text.end(), use, 1), std::sregex_token_iterator()};
+    return {std::sregex_token_iterator(TEXT.begin(), TEXT.end(), use, 1), std::sregex_token_iterator()};
 }
 
 ShaderText shader_text(const Kit& kit, const Coat& coat, const std::vector<std::string>& entries) {

@@ -23,7 +23,7 @@ struct ShaderText {
 ShaderText shader_text(const Kit& kit, const Coat& coat, const std::vector<std::string>& entries);
 
 /// The parameters that the shader reads from the record `material` or `light`.
-std::set<std::string, std::less<>> parameters_in_shader(std::string_view record);
+ParameterNames parameters_in_shader(std::string_view record);
 
 /// As a literal that is a float in every one of the languages.
 std::string float_text(float value);

@@ -31,13 +31,14 @@ std::string text_cell(const std::string& text) {
     return (text.find_first_of("=+-@\t\r\n") == 0 ? "\"'" : "\"") + replace_all(text, "\"", "\"\"") + "\"";
 }
 
-std::string_view unreal_type(Kind kind) {
+/// A member's type, and its value until a row is read.
+std::pair<std::string_view, std::string_view> unreal_member(Kind kind) {
     switch (kind) {
-        case Kind::Number: return "float";
-        case Kind::Flag: return "bool";
-        case Kind::Choice: return "FName";
-        case Kind::Color: return "FLinearColor";
-        default: return "int32";
+        case Kind::Number: return {"float", "0"};
+        case Kind::Flag: return {"bool", "false"};
+        case Kind::Choice: return {"FName", "NAME_None"};
+        case Kind::Color: return {"FLinearColor", "FLinearColor::Black"};
+        default: return {"int32", "0"};
     }
 }
 
@@ -54,12 +55,9 @@ std::string value_cell(const Parameter& parameter, const std::vector<float>& n) 
 std::string row_struct(const std::vector<Parameter>& columns) {
     std::string members;
     for (const Parameter& column : columns) {
+        auto [type, initial] = unreal_member(column.kind);
         members += fmt::format("\n    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"{}\")\n    {} {} = {};\n",
-                               column.group, unreal_type(column.kind), column.name,
-                               column.kind == Kind::Color    ? "FLinearColor::Black"
-                               : column.kind == Kind::Choice ? "NAME_None"
-                               : column.kind == Kind::Flag   ? "false"
-                                                             : "0");
+                               column.group, type, column.name, initial);
     }
     return filled("unreal_row", {{"MEMBERS", members}});
 }
