@@ -45,6 +45,24 @@ TEST_P(Drawing, ALoneConvexMeshLooksTheSameWithShadowsOnAndOff) {
     }
 }
 
+TEST_P(Drawing, AShadowFallsOnTheSmoothSurfaceButClothesUnderThatShadeOnlyWhatTheyCover) {
+    Primitive wall = quad(vec3(0), vec2(1));  // its normals imply a dome that is half a unit high
+    for (size_t i = 0; i < wall.positions.size(); ++i)
+        wall.normals[i] = glm::normalize(AXIS_Z + 0.3f * wall.positions[i]);
+    auto light_at_centre = [&](vec3 card_centre, vec3 shear = vec3(0)) {
+        Primitive card = quad(card_centre, vec2(0.3f));
+        for (vec3& position : card.positions) position += shear * position.x;
+        for (ivec3& triangle : card.triangles) std::swap(triangle.x, triangle.y);  // unseen, but it casts
+        Model scene = model_of({{"wall", wall}, {"card", card}});
+        return draw(scene, "lights.key.direction = [0, 1, 1]", 200, Pass::Shadow).at({0, 0}).r;
+    };
+    EXPECT_EQ(light_at_centre({0, 0.4f, 0.9f}), 0) << "between the dome and the light";
+    EXPECT_EQ(light_at_centre({0, 0.9f, 0.9f}), 1) << "between only the flat facet and the light";
+    EXPECT_EQ(light_at_centre({0, 0.2f, 0.15f}), 0) << "under the dome, over the point";
+    // Sheared, so that its box holds the ray's start.
+    EXPECT_EQ(light_at_centre({0, -0.4f, 0.15f}, {0, 2, 2}), 1) << "under the dome, on the side away from the light";
+}
+
 TEST_P(Drawing, ShadowsHonourCutOuts) {
     write_png("half.png", {64, 1}, [](int x, int) { return ivec4(255, 255, 255, x < 32 ? 255 : 0); });
     Model scene = model_of({{"wall", quad({0, 0, -3}, vec2(2))}, {"card", quad({0, 3, 0}, vec2(1, 0.5f))}});

@@ -54,10 +54,14 @@ Int blocked_by(IN(Caster) caster, IN(Beam) beam, Int open) {
         open != 0 && select(facing < 0.0f, -height, height) > caster.rounding && abs(height) < beam.reach * abs(facing);
     if (!any_lane(touched)) return Int(0);
 
+    Bool own = beam.piece == caster.piece;
     Vec3 offset = beam.origin - caster.a;
-    Float scale = reciprocal(facing);
-    Vec3 u = over_beam(beam, offset, cross(beam.direction, caster.ac)) * scale;
-    Vec3 v = over_beam(beam, offset, cross(caster.ab, beam.direction)) * scale;
+    Vec3 unlifted = select(own, offset, offset - beam.bulge);
+    // The ray's path is up the bulge and then onwards, so clothes that lie under the bulge are met on the way up.
+    Vec3 along = select(dot(offset, normal) * dot(unlifted, normal) < 0.0f, beam.bulge, beam.direction);
+    Float scale = reciprocal(-dot(along, normal));
+    Vec3 u = over_beam(beam, offset, cross(along, caster.ac)) * scale;
+    Vec3 v = over_beam(beam, offset, cross(caster.ab, along)) * scale;
     Vec3 w = Vec3(1.0f, 0.0f, 0.0f) - u - v;
     touched = touched && min(u.x + leeway(u), min(v.x + leeway(v), w.x + leeway(w))) > -OVERLAP;
     if (!any_lane(touched)) return Int(0);
@@ -67,8 +71,7 @@ Int blocked_by(IN(Caster) caster, IN(Beam) beam, Int open) {
     int cover = triangle.tag & 3;
     if (cover == COVER_NONE || !stops(beam.blockers, material)) return Int(0);
     if (material.owner == beam.blockers.model) open &= ~beam.immune;
-    Bool own = beam.piece == caster.piece;
-    Vec3 t = over_beam(beam, select(own, offset, offset - beam.bulge), Vec3(normal)) * scale;
+    Vec3 t = over_beam(beam, unlifted, Vec3(normal)) * reciprocal(facing);
     // A ray that was lifted, and heads inwards, comes down again on a facet much like its own.
     float area = length(normal);
     Bool skims = dot(beam.normal, normal) * beam.exits > 0.8f * area;
@@ -103,7 +106,9 @@ Int blocked_by(IN(Caster) caster, IN(Beam) beam, Int open) {
 // Those of the samples `open` that nothing blocks.
 Int trace(IN(Beam) beam, Int open) {
     if (!any_lane(open != 0)) return open;
-    Probe probe = probe_along(beam.origin, (abs(beam.across) + abs(beam.down)) * 0.5f, beam.direction,
+    // The box also holds the way up the bulge.
+    Vec3 girth = (abs(beam.across) + abs(beam.down) + abs(beam.bulge)) * 0.5f;
+    Probe probe = probe_along(beam.origin - beam.bulge * 0.5f, girth, beam.direction,
                               select(open != 0, beam.reach, Float(-1.0f)));
     probe.seeks = beam.blockers.is_light ? SEEKS_SHADOWS : SEEKS_SURFACES;
     for (Walk walk = start_walk(probe); walk_on(walk, probe);) {
