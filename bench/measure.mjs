@@ -24,6 +24,7 @@ function run(...command) {
 
 const render = (...options) => run('build/release/bin/ramptoon', 'render', '--stats', '-o', file('{frame}.png'),
   ...(options.includes('--device') ? [] : ['--device', 'cpu']), ...options);
+const turntable = (device, height, ...settings) => run('build/release/bin/frames_bench', device, height, girl, ...settings);
 const threeVrm = (options) => run('node', 'scripts/in-browser.mjs', 'bench/three-vrm.js', work,
   JSON.stringify({ model: 'girl.vrm', out: 'peer.png', frames: 8, ...options }));
 
@@ -45,8 +46,9 @@ function look(text) {
   return name;
 }
 
-const crowd = (count) => look(Array.from({ length: count }, (_, i) =>
-  `[[models]]\nfile = '${girl}'\nposition = [${(i % 10) * 0.7}, ${Math.floor(i / 10) * 1.7}, 0]\n`).join(''));
+/** Girls in rows of ten, less the first few where the command adds those. */
+const crowd = (count, given = 0) => look(Array.from({ length: count }, (_, i) =>
+  `[[models]]\nfile = '${girl}'\nposition = [${(i % 10) * 0.7}, ${Math.floor(i / 10) * 1.7}, 0]\n`).slice(given).join(''));
 
 /** A bumpy square of about that many triangles. */
 function terrain(triangles) {
@@ -76,7 +78,7 @@ const sections = {
     const close = [0, 1.46, 0.62, 0, 1.46, 0, 30];
     const large = { aa: false, size: [3840, 2160] };
     const from = (c) => `camera={position=[${c.slice(0, 3)}], target=[${c.slice(3, 6)}], fov=${c[6]}}`;
-    const turn = (...settings) => () => run('build/release/bin/frames_bench', girl, ...settings);
+    const turn = (...settings) => () => turntable('cpu', '1080', ...settings);
     const saved = (...options) => () => render(girl, '--turntable', '16', ...options);
     const m = medians({
       msaa: () => threeVrm({}), anime: turn('anime'), saved: saved(), large: () => threeVrm(large), authored: turn('authored', from(camera)),
@@ -146,11 +148,22 @@ const sections = {
   },
 
   gpu() {
-    const jobs = { '1920x1080': [2, girl], '3840x2160': [6, girl, '--size', '3840x2160'], '30 characters': [16, crowd(30)] };
-    table(['On the GPU', 'Target', 'A frame', 'Passes', 'Device'], ...Object.entries(jobs).map(([name, [target, ...options]]) => {
-      const stats = render(...options, '--device', 'gpu', '--turntable', process.env.FRAMES ?? '60');
-      return [name, ms(target), ms(stats.frame_ms), Object.entries(stats.gpu_ms ?? {}).map(([pass, time]) => `${pass} ${time}`).join(', '), stats.device];
+    console.log(`${render('--size', '8x8', '--device', 'gpu').device}\n`);
+    const jobs = { '1920x1080': [2, '1080', 'anime'], 'The same, face': [null, '1080', 'anime', 'camera.shot=face'],
+      '3840x2160': [6, '2160', 'anime'], '30 characters': [16, '1080', crowd(30, 1)] };
+    table(['A frame', 'Target', 'GPU', 'Rasterising', 'Shading', 'CPU', 'Ratio'], ...Object.entries(jobs).map(([name, [target, ...options]]) => {
+      const { gpu, cpu } = medians({ gpu: () => turntable('gpu', ...options), cpu: () => turntable('cpu', ...options) });
+      return [name, target ? `${target} ms` : '', ms(gpu.frame_ms), ms(gpu.raster), ms(gpu.shade), ms(cpu.frame_ms), times(cpu.frame_ms, gpu.frame_ms)];
     }));
+    const uncached = ['env', '__GL_SHADER_DISK_CACHE=0', 'MESA_SHADER_CACHE_DISABLE=true'];
+    const danced = (device) => () => render(girl, '--clip', dance, '--duration', '10', '--device', device);
+    const m = medians({
+      gpuStill: () => render(girl, '--device', 'gpu'), cpuStill: () => render(girl), gpuDance: danced('gpu'), cpuDance: danced('cpu'),
+      first: () => run(...uncached, 'build/release/bin/ramptoon', 'render', girl, '--stats', '--device', 'gpu', '-o', file('first.png')),
+    }, 3);
+    table(['Whole command', 'GPU', 'CPU'], ['A still', ms(m.gpuStill.wall_ms), ms(m.cpuStill.wall_ms)],
+      ['The same, before the driver has cached the shaders', ms(m.first.wall_ms), ''],
+      ['240 frames of the dance, as PNGs', ms(m.gpuDance.wall_ms), ms(m.cpuDance.wall_ms)]);
   },
 };
 

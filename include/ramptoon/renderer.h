@@ -109,7 +109,7 @@ struct DeviceWork {
     };
     std::string device;
     double pose_ms = 0;          ///< from the stage to the posed frame
-    double draw_ms = 0;          ///< from there to pixels in the host's memory
+    double draw_ms = 0;          ///< from there to pixels in the host's memory, less what a GPU drew ahead
     std::vector<Timing> passes;  ///< from a GPU's timestamps
     size_t uploaded_bytes = 0;
 };
