@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "frame/palette.h"
 
 namespace ramptoon {
 namespace {
@@ -17,7 +18,7 @@ vec2 alpha_range(const Material& material, ivec3 corners, const Geometry& geomet
     }
     if (material.base_texture == NONE) return range;
     const Map& map = (*palette.maps)[material.first_map + material.base_texture];
-    if (map.source != SOURCE_IMAGE || map.channel != NONE || map.gain.a != 1) return {0, 1};
+    if (!gives_image_alpha(map)) return {0, 1};
     Box box{vec3(-1), vec3(2)};
     if (map.animated == 0 && map.uv_set != UV_SCREEN) {
         box = {};

@@ -129,7 +129,7 @@ private:
     [[nodiscard]] float greatest_alpha(const Material& material) const {
         if (material.base_texture == NONE) return material.opacity;
         const Map& map = maps_[material.first_map + material.base_texture];
-        if (map.source != SOURCE_IMAGE || map.channel != NONE || map.gain.a != 1) return HUGE_FLOAT;
+        if (!gives_image_alpha(map)) return HUGE_FLOAT;
         return material.opacity * textures_[map.image].mips->alpha_range(vec2(-1), vec2(2)).y;
     }
 

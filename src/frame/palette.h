@@ -9,4 +9,9 @@ namespace ramptoon {
 /// A damaged texture is left out with a warning.
 Palette make_palette(std::span<const Draw> draws, const LookData& look, Warnings& warnings);
 
+/// Whether a map's alpha is its image's own, so that the image's `alpha_range` bounds it.
+inline bool gives_image_alpha(const Map& map) {
+    return map.source == SOURCE_IMAGE && map.channel == NONE && map.gain.a == 1;
+}
+
 }  // namespace ramptoon

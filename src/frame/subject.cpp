@@ -6,6 +6,8 @@
 namespace ramptoon {
 namespace {
 
+constexpr float FLAT = 0.15f;  // the thickest ground, as a share of its width
+
 /// A connected piece of mesh.
 struct Piece {
     Box box;  // of its triangles that show
@@ -38,7 +40,7 @@ bool is_ground_for(const Piece& piece, const Piece& rest) {
     vec3 spot = piece.box.share_of(rest.box.centre());
     bool lies_under =
         std::min(spot.x, spot.z) > 0 && std::max(spot.x, spot.z) < 1 && piece.box.low.y < rest.box.centre().y;
-    return lies_under && ((thickness < 0.01f && room > 1.5f) || (thickness < 0.15f && room > 5));
+    return lies_under && ((thickness < 0.01f && room > 1.5f) || (thickness < FLAT && room > 5));
 }
 
 void leave_out_grounds(std::vector<Piece*> pieces) {
@@ -50,7 +52,7 @@ void leave_out_grounds(std::vector<Piece*> pieces) {
         narrower[i].triangles += pieces[i]->triangles;
     }
     // A ground may come in several layers, such as a lawn on a slab, so each is compared with what the flat ones carry.
-    auto is_flat = [](const Piece* piece) { return !piece->tilts && piece->box.size().y < 0.15f * piece->width(); };
+    auto is_flat = [](const Piece* piece) { return !piece->tilts && piece->box.size().y < FLAT * piece->width(); };
     size_t grounds = 0;
     for (size_t i = 0; i + 1 < pieces.size() && is_flat(pieces[i]); ++i) {
         if (is_ground_for(*pieces[i], narrower[i + 1])) grounds = i + 1;
