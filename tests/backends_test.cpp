@@ -1,4 +1,5 @@
 // The picture does not depend on what draws it, and a failing GPU is survived.
+#include <ramptoon/job.h>
 #include <tbb/global_control.h>
 
 #include "api/dispatcher.h"
@@ -140,6 +141,23 @@ TEST(Dispatch, AutoLeavesToTheCpuTheFramesThatOtherMachinesMayJoin) {
     EXPECT_EQ(run_job(automatic, 24, true), std::string(24, 'c'));
     EXPECT_EQ(run_job(automatic, 1), "f");
     EXPECT_EQ(run_job(automatic, 1, true), "c");
+}
+
+TEST(Dispatch, AJobsNumberedFramesAndRangesAreSuchFrames) {
+    Stage stage({ball()}, flat_look(""));
+    auto device_for = [&](const std::string& name, std::optional<std::pair<int, int>> range) {
+        Renderer renderer;
+        renderer.dispatcher() = dispatcher_for(Device::Auto, [](bool) { return std::make_unique<FlakyGpu>(); });
+        // Enough work that the next job starts the GPU, if it may.
+        run_job(renderer.dispatcher(), 24, true);
+        Job job{.output = scratch(name), .view = {8, 8}};
+        job.range = range;
+        run_job(renderer, stage, job);
+        return renderer.last_work().device;
+    };
+    EXPECT_EQ(device_for("still.png", std::nullopt), "flaky");
+    EXPECT_THAT(device_for("{frame}.png", std::nullopt), testing::StartsWith("cpu"));
+    EXPECT_THAT(device_for("part.png", std::pair(0, 0)), testing::StartsWith("cpu"));
 }
 
 TEST(Gpu, TooLittleMemoryIsReportedAndAutoGoesOn) {
