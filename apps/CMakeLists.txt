@@ -1,13 +1,3 @@
-# The library looks for this in a folder beside itself.
-add_executable(ramptoon_convert convert/glb_writer.cpp convert/main.cpp convert/named_files.cpp convert/textures.cpp)
-target_link_libraries(ramptoon_convert PRIVATE ramptoon_core ramptoon_platform ramptoon_program ramptoon_files ramptoon_image
-                                               meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::stb)
-target_include_directories(ramptoon_convert PRIVATE ${PROJECT_BINARY_DIR}/modules/formats)
-target_compile_definitions(ramptoon_convert PRIVATE SANITIZED=$<BOOL:${RAMPTOON_SANITIZE}>)
-set_target_properties(ramptoon_convert PROPERTIES OUTPUT_NAME ramptoon-convert
-                                                  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ramptoon)
-add_dependencies(ramptoon ramptoon_convert)
-
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

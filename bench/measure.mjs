@@ -119,6 +119,25 @@ const sections = {
       ['Encoding the PNG, beside the next frame', ms(m.encode_ms)], ['All told', ms((m.wall_ms - m.load_ms) / m.frames)]);
   },
 
+  formats() {
+    const gene = `${models}/mmd/gene/Gene_light`;
+    const files = { VRM: girl, PMX: `${gene}.pmx`, PMD: `${gene}.pmd`, FBX: `${models}/fbx/maya_kenney_character_7700_binary.fbx` };
+    const loads = medians(Object.fromEntries(Object.entries(files).map(([name, model]) => [name, () => {
+      const { load_steps_ms: steps, ...rest } = render(model, '--size', '64x64');
+      return { ...rest, parse_ms: steps.parse };
+    }])), 7);
+    table(['Loading', 'Triangles', 'Parsing', 'All told', 'Over the VRM'], ...Object.entries(loads).map(([name, m]) =>
+      [name, m.triangles, ms(m.parse_ms), ms(m.load_ms), times(m.load_ms, loads.VRM.load_ms)]));
+    const played = (...options) => () => {
+      const { cpu_ms: steps, pose_ms } = render(files.PMX, '--size', '64x64', ...options);
+      return { pose_ms, animate_ms: steps.animate };
+    };
+    const clip = ['--clip', dance, '--duration', '4'];
+    const m = medians({ all: played(...clip), stiff: played(...clip, '--set', 'models.*.springs=false') }, 3);
+    table(['A frame of the dance on the PMX', 'Time'], ['Retargeting and IK', ms(m.stiff.animate_ms)], ['With physics', ms(m.all.animate_ms)],
+      ['With skinning and the BVH too', ms(m.all.pose_ms)]);
+  },
+
   growth() {
     const lit = (count) => look(Array.from({ length: count - 1 }, (_, i) => `lights.l${i} = {direction = [${Math.sin(i)}, 0.5, ${Math.cos(i)}]}\n`).join(''));
     render(girl, '--size', '2048x2048', '--shot', 'face');
@@ -168,4 +187,4 @@ const sections = {
 };
 
 console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, ${render('--size', '8x8').device}\n`);
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['peers', 'blender', 'animation', 'growth', 'studio']) sections[name]();
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['peers', 'blender', 'animation', 'formats', 'growth', 'studio']) sections[name]();

@@ -2,7 +2,6 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ramptoon)
 
 install(TARGETS ramptoon EXPORT ramptoon)
-install(TARGETS ramptoon_convert DESTINATION ${CMAKE_INSTALL_LIBDIR}/ramptoon)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

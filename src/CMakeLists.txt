@@ -1,6 +1,7 @@
 # Each module uses only those above it. docs/architecture.md says what each is for.
 
-ramptoon_module(core EXCEPT /parallel_ /deflate_ LINKS fmt::fmt glm::glm nlohmann_json::nlohmann_json ZLIB::ZLIB)
+ramptoon_module(core EXCEPT /parallel_ /deflate_ LINKS fmt::fmt glm::glm nlohmann_json::nlohmann_json ZLIB::ZLIB
+                                                   PkgConfig::utf8proc)
 ramptoon_feature(core RAMPTOON_THREADS WITH core/parallel_tbb.cpp LINKS TBB::tbb WITHOUT core/parallel_serial.cpp)
 ramptoon_feature(core RAMPTOON_ISAL WITH core/deflate_isal.cpp LINKS PkgConfig::isal WITHOUT core/deflate_zlib.cpp)
 
@@ -8,9 +9,11 @@ ramptoon_module(platform EXCEPT /program.cpp USES core LINKS ${CMAKE_DL_LIBS})
 add_library(ramptoon_program OBJECT platform/posix/program.cpp)
 target_include_directories(ramptoon_program PUBLIC ${PROJECT_BINARY_DIR}/modules/platform)
 
-ramptoon_module(files USES platform)
+ramptoon_module(files USES platform LINKS PkgConfig::minizip)
 
 ramptoon_module(image EXCEPT /exr USES files LINKS PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp)
+target_include_directories(ramptoon_image SYSTEM PRIVATE ${stb_INCLUDEDIR})
+set_source_files_properties(image/stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ramptoon_feature(image RAMPTOON_EXR WITH image/exr.cpp LINKS PkgConfig::exr WITHOUT image/exr_absent.cpp)
 
 ramptoon_module(parameters USES image)
@@ -21,9 +24,9 @@ ramptoon_embed(ramptoon_look built_in_looks ${looks})
 ramptoon_embed(ramptoon_look built_in_ramps ${CMAKE_CURRENT_SOURCE_DIR}/look/ramps.toml)
 
 ramptoon_module(asset USES parameters LINKS meshoptimizer::meshoptimizer)
-ramptoon_module(formats USES asset LINKS PkgConfig::draco)
+ramptoon_module(formats USES asset LINKS PkgConfig::draco PkgConfig::tinyobjloader)
 ramptoon_module(analysis USES asset)
-ramptoon_module(animation USES analysis)
+ramptoon_module(animation USES analysis LINKS PkgConfig::bullet)
 
 ramptoon_module(frame USES parameters)
 ramptoon_module(stage USES animation formats frame look)

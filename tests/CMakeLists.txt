@@ -17,8 +17,6 @@ set_target_properties(ramptoon_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 7)
 target_compile_definitions(ramptoon_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SANITIZED=$<BOOL:${RAMPTOON_SANITIZE}>
                                                   RAMPTOON_PROGRAM="$<TARGET_FILE:ramptoon_cli>")
 add_dependencies(ramptoon_tests ramptoon_cli)
-# It holds the library's code, and so must stand where the library does to find the converter.
-set_target_properties(ramptoon_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 if(bare)
   add_test(NAME bare COMMAND ramptoon_tests --gtest_brief=1)
@@ -26,7 +24,8 @@ if(bare)
 endif()
 
 if(RAMPTOON_SANITIZE)
-  add_executable(ramptoon_fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+  add_executable(ramptoon_fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp support/binary.cpp support/fbx_builder.cpp support/mmd_builder.cpp
+                                                support/samples.cpp)
   target_link_libraries(ramptoon_fuzz PRIVATE ${objects})
   target_link_options(ramptoon_fuzz PRIVATE -fsanitize=fuzzer)
   # The large pictures of real models would take half an hour, and the drivers and engines are not ours to check.

@@ -17,7 +17,7 @@ TEST(Engines, BonesAndSpringsAgreeWithThreeVrm) {
         for (const char* clip : {"models/anim/ual_Dance_Loop.vrma", "models/anim/ual_Walk_Loop.vrma"}) {
             Json theirs = in_browser("pose.js", {{"model", model}, {"clip", clip}, {"times", times}});
             Stage stage({Model::load(scratch(model))},
-                        Look::load("authored", {"models.*.clip=" + scratch(clip).string()}));
+                        Look::load("authored", {"models.*.clip=" + scratch(clip).string(), "models.*.footing=false"}));
             const StagedModel& staged_model = stage.data().models()[0];
 
             for (size_t i = 0; i < times.size(); ++i) {

@@ -1,10 +1,8 @@
-// Sequences, video, layers, sheets and batches, and the formats that come through Assimp.
+// Sequences, video, layers, sheets and batches.
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-
-#include <random>
 
 #include "stage/stage.h"
 #include "support/gltf_builder.h"
@@ -248,48 +246,6 @@ TEST(Batches, NameModelsThatShareAStemByTheirFolders) {
         "cow.png\nhop.png\nin-fox-scene.png\nold-fox-scene.png\n");
 }
 
-Pixels unlit(const Path& model, int side) {
-    Stage stage({Model::load(model)}, flat_look("defaults.unlit = true"));
-    return Pixels(renderer_for(Device::Cpu).render(stage, {side, side}));
-}
-
-TEST(Obj, FindsItsTextureFromAWindowsPathInAnotherCase) {
-    write_png("Textures/顔.png", {1, 1}, [](int, int) { return ivec4(255, 0, 0, 255); });
-    write_scratch("card.mtl", "newmtl face\r\nmap_Kd C:\\Users\\me\\textures\\顔.PNG\r\n");
-    Path file = write_scratch("Card.OBJ",
-                              "mtllib card.mtl\nusemtl face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
-    Pixels picture = unlit(file, 20);
-    EXPECT_THAT(picture.at({0, 0}), IsColor(vec3(1, 0, 0)));
-}
-
-TEST(Obj, TakesATgaTexture) {
-    write_scratch("green.tga", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\0\xff\0", 21));
-    write_scratch("CARD.mtl", "newmtl face\nmap_Kd green.tga\n");
-    Path file = write_scratch("card.obj", "mtllib card.mtl\nusemtl face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
-    Pixels picture = unlit(file, 20);
-    EXPECT_THAT(picture.at({0, 0}), IsColor(vec3(0, 1, 0)));
-}
-
-TEST(Obj, TakesItsAlphaFromAMaskOfItsOwn) {
-    write_png("red.png", {1, 1}, [](int, int) { return ivec4(255, 0, 0, 255); });
-    write_png("mask.png", {8, 8}, [](int x, int) { return ivec4(ivec3(x < 4 ? 0 : 255), 255); });
-    write_scratch("card.mtl", "newmtl leaf\nmap_Kd red.png\nmap_d mask.png\n");
-    Path file = write_scratch(
-        "card.obj",
-        "mtllib card.mtl\nusemtl leaf\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0.5 1\nf 1/1 2/2 3/3\n");
-    Pixels picture = unlit(file, 40);
-    EXPECT_THAT(picture.at({0.4, -0.6}), IsColor(vec3(1, 0, 0)));
-    EXPECT_EQ(picture.at({-0.4, -0.6}).a, 0);
-}
-
-TEST(Obj, WithoutFacesIsAnErrorAndWithoutItsMaterialsAWarning) {
-    const std::string cut_short = "mtllib gone.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\n";
-    for (const std::string& text : {cut_short, std::string("This is a letter, and not a model at all.\n")})
-        EXPECT_THAT(error_of([&] { Model::load(write_scratch("a.obj", text)); }), HasSubstr("a.obj: damaged"));
-    EXPECT_THAT(Model::load(write_scratch("b.obj", cut_short + "f 1 2 3\n")).warnings(),
-                testing::ElementsAre(HasSubstr("gone.mtl")));
-}
-
 TEST(Batches, NoPictureReplacesAnotherModelsTexture) {
     std::string texture = read_text(write_png("a.png", {1, 1}, [](int, int) { return ivec4(255); }));
     write_scratch("a.png", texture.replace(texture.find("ramptoon"), 8, "painters"));
@@ -298,40 +254,6 @@ TEST(Batches, NoPictureReplacesAnotherModelsTexture) {
     write_scratch("b.obj", "mtllib b.mtl\nusemtl m\n" + read_text(scratch("a.obj")));
     EXPECT_THAT(shell("ramptoon render a.obj b.obj --size 8x8 -o '{model}.png'").errors, HasSubstr("belongs to b.obj"));
     EXPECT_EQ(read_text(scratch("a.png")), texture);
-}
-
-TEST(Fbx, NonsenseIsAnError) {
-    Path file = write_scratch("bad.fbx",
-                              std::string("Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", 27) + std::string(500, '\xff'));
-    EXPECT_THAT(error_of([&] { Model::load(file); }), HasSubstr("bad.fbx: damaged"));
-}
-
-TEST(RealModels, AnFbxMatchesItsGltfTwinServesAsAClipAndMayBeDamagedAnywhere) {
-    NEEDS_SHARED_MODELS();
-    auto box_of = [](const char* file) {
-        return Stage({Model::load(SHARED_MODELS / file)}, Look::load("blank")).data().subject().box;
-    };
-    // The two were exported in slightly different poses, so this checks the unit and the axes.
-    Box fbx = box_of("fbx/Skull.fbx");
-    Box gltf = box_of("gltf/stylised/Skull.gltf");
-    EXPECT_LT(glm::distance(fbx.low, gltf.low) + glm::distance(fbx.high, gltf.high), 0.02f * glm::length(gltf.size()));
-    EXPECT_THAT(error_of([&] { box_of("fbx/blender_279_sausage_6100_ascii.fbx"); }), HasSubstr("6100"));
-
-    Path humanoid = SHARED_MODELS / "fbx/maya_kenney_character_7700_binary.fbx";
-    EXPECT_GT(Stage({Model::load(SHARED_MODELS / "anime/girl.vrm")},
-                    Look::load("blank", {"models.*.clip=" + humanoid.string()}))
-                  .duration(),
-              0);
-
-    std::string whole = read_text(SHARED_MODELS / "fbx/blender440_shape_weight_anim_7400_binary.fbx");
-    std::mt19937 random(1);
-    int refused = 0;
-    for (int i = 0; i < 30; ++i) {
-        std::string damaged = whole;
-        for (int k = 0; k < 8; ++k) damaged[random() % damaged.size()] = static_cast<char>(random());
-        refused += error_of([&] { Model::load(write_scratch("damaged.fbx", damaged)); }) != "no error" ? 1 : 0;
-    }
-    EXPECT_GT(refused, 5);
 }
 
 }  // namespace

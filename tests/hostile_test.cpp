@@ -3,8 +3,11 @@
 
 #include <random>
 
+#include "core/text.h"
 #include "fuzz/readers.h"
+#include "support/fbx_builder.h"
 #include "support/gltf_builder.h"
+#include "support/mmd_builder.h"
 #include "support/program.h"
 
 namespace ramptoon {
@@ -46,6 +49,62 @@ TEST(Hostile, EveryReaderGivesAResultOrAMessageForDamagedSeeds) {
     }
 }
 
+TEST(Hostile, EachSampleGivesAResultOrAMessageHoweverItIsDamaged) {
+    for (const auto& sample : sample_files()) {
+        auto tried = [&](std::string_view bytes) {
+            return error_of([&] { try_as(extension_of(sample.first), bytes); });
+        };
+        EXPECT_EQ(tried(sample.second), "no error") << sample.first;
+        std::mt19937 random(1);
+        for (int round = 0; round < 40; ++round) {
+            std::string input = sample.second;
+            if (round % 2 == 0) input = damaged(input, random);
+            for (int i = 0; i < round % 2 * 3; ++i)
+                input[random() % input.size()] = static_cast<char>(random() % 2 == 0 ? 0xff : random());
+            EXPECT_NO_THROW(tried(input)) << sample.first << " in round " << round;
+        }
+    }
+}
+
+TEST(Hostile, AFileThatIsCutShortSaysSo) {
+    // The most places at which each may rightly end: before a list that came later, between two records or numbers, or in the zeros that end a zip.
+    const std::map<std::string, int> whole_at{{"binary.fbx", 0}, {"text.fbx", 1}, {"dancer.pmx", 0},
+                                              {"leg.pmd", 3},    {"step.vmd", 5}, {"camera.vmd", 5},
+                                              {"pose.vpd", 10},  {"step.bvh", 4}, {"flat.zip", 4}};
+    for (const auto& [name, allowed] : whole_at) {
+        const std::string& whole = sample_files().at(name);
+        int accepted = 0;
+        for (size_t size = 1; size < whole.size(); size += whole.size() / 1500 + 1) {
+            const std::string error =
+                error_of([&, &name = name] { model_in(whole.substr(0, size), name, Resolver(FileResolver())); });
+            if (error == "no error") ++accepted;
+            if (error != "no error" && size > 4) {
+                EXPECT_THAT(error, testing::ContainsRegex("truncated|damaged")) << name << " at " << size;
+            }
+        }
+        EXPECT_LE(accepted, allowed) << name;
+    }
+}
+
+TEST(Hostile, EachFormatRefusesWhatIsPastALimit) {
+    FbxBuilder deep;
+    for (int i = 0, parent = 0; i < 1100; ++i) parent = deep.add_model("node", "", parent);
+    std::string nested = "; FBX 7.4.0\n";
+    for (int i = 0; i < 300; ++i) nested += "A: {\n";
+    PmxBuilder crowded;
+    for (int i = 0; i < 3001; ++i) crowded.add_ball(NONE, vec3(0), 1, 1);
+    PmxBuilder tangled;
+    for (int i = 0; i < 60; ++i) tangled.add_ik("ik", vec3(0), 0, std::vector(100, 0));
+    for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
+             {deep.text(), "nested past the limit of 1000"},
+             {nested, "nested past the limit of 256"},
+             {crowded.bytes(), "limit of 3000 rigid bodies"},
+             {tangled.bytes(), "200000 steps of IK"},
+             {VmdBuilder().bone("a", 1'000'000, vec3(0)).bytes(), "limit of 3600 seconds"},
+             {replace_all(bvh_of({}), "Frames: 3", "Frames: 3000000"), "limit of 3600 seconds"}})
+        EXPECT_THAT(error_of([&, &bytes = bytes] { Model::from_bytes(as_bytes(bytes)); }), HasSubstr(cause));
+}
+
 TEST(Hostile, AModelReadsOnlyItsOwnFiles) {
     for (const char* name : {"up/mine/own.png", "up/Textures/shared.png", "up/theirs/private.png", "up/beside.png",
                              "up/mine/.hidden/key.png", "textures/far.png"}) {
@@ -61,7 +120,7 @@ TEST(Hostile, AModelReadsOnlyItsOwnFiles) {
         Path obj =
             write_scratch("up/mine/model.obj", "mtllib model.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
         return Model::load(gltf.save("up/mine/model.glb")).data()->asset().files.size() +
-               Model::load(obj).data()->asset().files.size() - 2;
+               Model::load(obj).data()->asset().files.size() - 3;  // the two models and the MTL
     };
     for (const char* uri : {"own.png", "./own.png", "../textures/shared.png", "..\\Textures\\shared.png"})
         EXPECT_EQ(files_read(uri), 2) << uri;
@@ -100,9 +159,10 @@ std::string png_header(uint32_t side) {
 TEST(Hostile, WhatIsPastALimitIsRefusedByNameInLittleMemory) {
     auto textures = [](uint32_t side) {
         return [side](GltfBuilder& gltf) {
-            write_scratch("big.png", png_header(side));
-            for (int i = 0; i < 3; ++i)
-                gltf.json["materials"].push_back({{"emissiveTexture", {{"index", gltf.add_texture("big.png")}}}});
+            for (const char* name : {"a.png", "b.png", "c.png"}) {
+                write_scratch(name, png_header(side));
+                gltf.json["materials"].push_back({{"emissiveTexture", {{"index", gltf.add_texture(name)}}}});
+            }
         };
     };
     const std::vector<std::pair<std::string, std::function<void(GltfBuilder&)>>> cases{

@@ -16,14 +16,14 @@ GltfBuilder card_with(const std::string& texture) {
 
 TEST(WrongKinds, AreNamedWithWhatToDo) {
     for (const auto& [name, contents, message] : std::vector<std::array<std::string, 3>>{
-             {"a.glb", "PK\x03\x04....", "a zip archive; unpack it"},
+             {"a.glb", "7z\xbc\xaf..", "a 7z archive; unpack it"},
              {"a.vrm", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
              {"a.glb", "\n<!DOCTYPE html><html>", "a web page; download the file itself"},
              {"a.blend", "\x28\xb5\x2f\xfd", "export it from Blender"},
              {"a.vroid", "PK\x03\x04....", "export it from VRoid Studio"},
              {"a.png", "\x89PNG\r\n\x1a\n", "a PNG image, and not a model"},
              {"a.gltf", "\xff\xfe{\0"s, "UTF-16"},
-             {"a.txt", "my notes", "not a glTF, GLB, VRM, FBX or OBJ file"}}) {
+             {"a.txt", "my notes", "not a glTF, GLB, VRM, FBX, OBJ, PMX or PMD file"}}) {
         Path file = write_scratch(name, contents);
         EXPECT_THAT(error_of([&] { Model::load(file); }), HasSubstr(message));
     }

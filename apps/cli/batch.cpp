@@ -45,7 +45,7 @@ std::string start_of(const fs::path& file) {
 }  // namespace
 
 std::string stem_of(const std::string& input) {
-    return fs::path(input.starts_with("builtin:") ? input.substr(8) : input).stem().string();
+    return ramptoon::Model::name_for(input.starts_with("builtin:") ? input.substr(8) : input);
 }
 
 std::vector<Task> one_task_each(const std::vector<std::string>& inputs) {

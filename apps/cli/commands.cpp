@@ -30,17 +30,26 @@ void warn(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) say("warning", warning);
 }
 
+bool has_extension(const std::string& file, std::string_view extension) {
+    return ramptoon::same_name(fs::path(file).extension().string(), extension);
+}
+
 void sort_inputs(Options& options) {
-    auto is_a = [](const char* extension, const std::string& input) {
-        return ramptoon::same_name(fs::path(input).extension().string(), extension);
-    };
     for (const std::string& input : std::exchange(options.inputs, {})) {
-        if (!is_a(".toml", input)) {
-            (is_a(".vrma", input) ? options.clips : options.inputs).push_back(input);
+        if (!has_extension(input, ".toml")) {
+            auto is_its = [&](const char* extension) { return has_extension(input, extension); };
+            (std::ranges::any_of(std::array{".vrma", ".vmd", ".vpd", ".bvh"}, is_its) ? options.clips : options.inputs)
+                .push_back(input);
         } else if (std::string other = std::exchange(options.look, input); !other.empty()) {
             throw UsageError(fmt::format(
                 "two looks were given: {} and {}; a look file names the one under it with `base`", other, input));
         }
+    }
+    // MMD keeps dances and cameras in the same kind of file.
+    for (const std::string& clip : std::exchange(options.clips, {})) {
+        const bool is_camera =
+            options.camera.empty() && has_extension(clip, ".vmd") && ramptoon::Model::load(clip).info().cameras > 0;
+        (is_camera ? options.camera : options.clips.emplace_back()) = clip;
     }
 }
 
@@ -59,6 +68,7 @@ ramptoon::Model load_model(const std::string& file) {
 ramptoon::Look load_look(const Options& options) {
     std::vector<std::string> overrides;
     if (!options.shot.empty()) overrides.push_back("camera.shot=" + options.shot);
+    if (!options.camera.empty()) overrides.push_back("camera.file=" + ramptoon::in_quotes(options.camera));
     for (const std::string& clip : options.clips) overrides.push_back("models.*.clip=" + ramptoon::in_quotes(clip));
     for (const std::string& weight : options.expressions) {
         size_t equals = weight.rfind('=');

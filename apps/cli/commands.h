@@ -20,6 +20,7 @@ struct Options {
     std::vector<std::string> overrides;
     std::string shot;
     std::vector<std::string> clips;
+    std::string camera;
     std::vector<std::string> expressions;
     ramptoon::Device device = ramptoon::Device::Auto;
     ramptoon::Job job;
@@ -46,8 +47,11 @@ void ramps(const Options& options);
 void bake_face(const Options& options);
 void devices();
 
-/// Moves a look file or a VRM animation among the inputs to where `--look` or `--clip` would have put it.
+/// Moves a look file or a motion among the inputs to where `--look`, `--clip` or `--camera` would have put it.
 void sort_inputs(Options& options);
+
+/// In any letter case.
+bool has_extension(const std::string& file, std::string_view extension);
 
 /// As `ramptoon::fill_name`, but a name that it refuses is bad usage.
 std::string filled_name(const std::string& pattern, const std::map<std::string, std::string>& values = {});

@@ -57,7 +57,9 @@ std::pair<int, int> parse_range(const std::string& text) {
 
 /// What `render` and `sheet` share.
 void add_drawing_options(CLI::App& command, Options& options, const std::string& size_help) {
-    command.add_option("input", options.inputs, "glTF, GLB, VRM, FBX or OBJ files, and perhaps a look file");
+    command.add_option(
+        "input", options.inputs,
+        "glTF, GLB, VRM, FBX, OBJ, PMX or PMD files or zips of them, and perhaps a motion and a look file");
     add_look_options(command, options);
     command
         .add_option_function<std::string>(
@@ -88,6 +90,7 @@ void add_render(CLI::App& app, Options& options) {
                     "alone. Default: {model}.png")
         ->type_name("FILE");
     add_drawing_options(command, options, "Default: 1920x1080");
+    command.add_option("--camera", options.camera, "A VMD, FBX or glTF whose camera to follow")->type_name("FILE");
     add_choice(command, "--pass", options.job.view.pass, {ramptoon::PASS_NAMES.begin(), ramptoon::PASS_NAMES.end()},
                "A debug view or a compositing pass instead of the picture");
     command.add_flag("--layers", options.job.layers, "Put every compositing pass into the .exr too");

@@ -46,7 +46,8 @@ ramptoon::Job job_of(const Options& options) {
     if (options.duration) job.frames = std::max(1, static_cast<int>(std::lround(*options.duration * job.view.fps)));
     if (options.time && !options.duration) job.frames = 1;
     if (job.turntable) job.frames = options.turntable;
-    bool several = job.frames > 1 || (job.frames == 0 && !options.clips.empty());
+    const bool moves = !options.camera.empty() || (!options.clips.empty() && !has_extension(options.clips[0], ".vpd"));
+    bool several = job.frames > 1 || (job.frames == 0 && moves);
     job.output = !options.output.empty() ? options.output : several ? "{model}-{frame}.png" : "{model}.png";
     job.named_by_user = !options.output.empty();
     filled_name(job.output.string(), {{"frame", ""}, {"model", ""}});

@@ -72,7 +72,8 @@ void Timeline::choose_clip(int index) {
         if (!clips_->itemData(index).toBool()) set_clip(session_, index == 0 ? "" : toml_text(clips_->itemText(index)));
         return;
     }
-    QString file = QFileDialog::getOpenFileName(this, "Choose a clip", {}, "Clips (*.vrma *.glb *.gltf *.fbx)");
+    QString file = QFileDialog::getOpenFileName(this, "Choose a clip", {},
+                                                "Clips (*.vrma *.glb *.gltf *.fbx *.vmd *.vpd *.bvh *.zip)");
     file.isEmpty() ? refresh() : use_clip_file(file);
 }
 

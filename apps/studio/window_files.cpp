@@ -99,7 +99,7 @@ void Window::add_file_menu() {
         if (QStringList files = QFileDialog::getOpenFileNames(this, title, {}, filter); !files.empty()) open(files);
     };
     menu->addAction("&Open…", QKeySequence::Open, this, [=] {
-        choose("Open models or a look", "Models and looks (*.vrm *.glb *.gltf *.fbx *.obj *.toml)");
+        choose("Open models or a look", "Models and looks (*.vrm *.glb *.gltf *.fbx *.obj *.pmx *.pmd *.zip *.toml)");
     });
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [=, this] {

@@ -34,7 +34,7 @@ struct MeshArrays {
     std::span<const float> uvs{};                 ///< u, v, from the texture's top left
     std::span<const float> colors{};              ///< linear r, g, b, a
     std::array<float, 4> base_color{1, 1, 1, 1};  ///< linear; it blends if the alpha is below 1
-    std::span<const uint8_t> texture{};           ///< a PNG, JPEG or WebP file
+    std::span<const uint8_t> texture{};           ///< an image file, such as a PNG
     bool double_sided = false;
 };
 
@@ -43,7 +43,7 @@ struct ModelInfo {
     struct Material {
         std::string name;
         std::string part;
-        std::string shader;                     ///< MToon, unlit or plain
+        std::string shader;                     ///< MToon, MMD, unlit or plain
         std::vector<std::string> divided_into;  ///< the parts that were found within it, if it covers several
     };
     struct Mesh {
@@ -75,18 +75,24 @@ struct ModelInfo {
 /// References that it returns last as long as any copy.
 class RAMPTOON_API Model {
 public:
-    /// Reads glTF, GLB, VRM, FBX or OBJ. "builtin:demo" is the mascot and "builtin:ball" a unit sphere.
-    /// Textures are decoded later, by a Stage. A missing one is a warning; any other fault throws.
-    /// Setting `stop` from any thread makes it throw ErrorKind::Cancelled at the next mesh, image or track.
+    /// Reads glTF, GLB, VRM, FBX, OBJ, PMX or PMD, a motion, or a zip; `FILE#NAME` chooses within one that holds
+    /// several. "builtin:demo" is the mascot and "builtin:ball" a unit sphere. Textures are decoded later, by a Stage.
+    /// A missing one is a warning; any other fault throws. Setting `stop` from any thread makes it throw
+    /// ErrorKind::Cancelled at the next mesh, image or track.
     static Model load(const std::filesystem::path& file, const std::stop_token& stop = {});
 
     /// Likewise from a copy of `bytes`. `name` is for messages and a look's `[models]`, and its extension tells an OBJ.
-    /// Other files come from `resolver` and never from the disk. An FBX or OBJ asks for each texture by its bare name.
+    /// Other files come from `resolver` and never from the disk. A texture is asked for as the model names it, and
+    /// then with fewer of its folders, down to its bare name. A zip needs no resolver.
     static Model from_bytes(std::span<const uint8_t> bytes, const std::filesystem::path& name = "model",
                             const FileResolver& resolver = {}, const std::stop_token& stop = {});
 
     /// Copies the arrays. Throws if their lengths do not agree, an index is out of range or a number is not finite.
     static Model from_arrays(std::span<const MeshArrays> meshes, const std::string& name = "model");
+
+    /// What a look's `[models]` call a model from that file, and what `{model}` stands for: its name without folders
+    /// or extension.
+    static std::string name_for(const std::filesystem::path& file);
 
     /// What was wrong with it short of an error, such as a missing texture.
     [[nodiscard]] const std::vector<std::string>& warnings() const;

@@ -1,4 +1,4 @@
-// Finds a humanoid by the names that VRoid, Mixamo, Rigify, Unreal, 3ds Max and MMD give to bones.
+// Finds a humanoid by the names that VRoid, Mixamo, Rigify, Unreal, 3ds Max, Daz, MMD and motion capture give to bones.
 #include "analysis/humanoid.h"
 
 #include <algorithm>
@@ -60,7 +60,7 @@ std::string bone_kind(const std::string& name) {
     static const std::set<std::string> HELPERS{"ik",     "twist",    "roll",    "end",   "nub",    "top",   "tip",
                                                "pole",   "target",   "control", "ctrl",  "mch",    "org",   "sec",
                                                "slot",   "handslot", "hair",    "skirt", "sleeve", "tweak", "fk",
-                                               "socket", "aim",      "share",   "palm",  "assimp"};
+                                               "socket", "aim",      "share",   "palm"};
     // The first that the name holds wins.
     static const std::vector<std::pair<std::string, std::vector<std::string>>> KINDS{
         {"Thumb", {"thumb"}},
@@ -72,18 +72,25 @@ std::string bone_kind(const std::string& name) {
         {"Foot", {"foot", "ankle"}},
         {"Hand", {"hand", "wrist"}},
         {"Eye", {"eye"}},
-        {"LowerArm", {"lowerarm", "forearm", "elbow"}},
-        {"UpperArm", {"upperarm", "uparm"}},
+        {"LowerArm", {"lowerarm", "lowarm", "forearm", "elbow", "radius"}},
+        {"UpperArm", {"upperarm", "uparm", "shldr", "humerus"}},
         {"Shoulder", {"shoulder", "clavicle", "collar"}},
-        {"LowerLeg", {"lowerleg", "calf", "shin", "knee"}},
-        {"UpperLeg", {"upperleg", "upleg", "thigh"}},
+        {"LowerLeg", {"lowerleg", "lowleg", "calf", "shin", "knee", "tibia"}},
+        {"UpperLeg", {"upperleg", "upleg", "thigh", "femur"}},
         {"Arm", {"arm"}},
         {"Leg", {"leg"}},
+        {"Hip", {"hip"}},
         {"head", {"head"}},
         {"neck", {"neck"}},
         {"jaw", {"jaw"}},
         {"hips", {"hips", "hip", "pelvis"}}};
     std::vector<std::string> words = words_of(name);
+    for (const std::string side : {"left", "right", "l", "r"}) {  // as in "lfemur", which has no capital to part it at
+        if (words.size() != 1 || !words[0].starts_with(side)) continue;
+        const std::string rest = words[0].substr(side.size());
+        if (std::ranges::any_of(KINDS, [&](const auto& kind) { return std::ranges::count(kind.second, rest) > 0; }))
+            words = {side, rest};
+    }
     std::set<std::string> held(words.begin(), words.end());
     for (size_t i = 0; i + 1 < words.size(); ++i) held.insert(words[i] + words[i + 1]);
     if (std::ranges::any_of(words, [](const std::string& word) { return HELPERS.contains(word); })) return "";
@@ -121,7 +128,8 @@ public:
             if (node(side + "LowerLeg") != NONE) take(side + "Foot", first(side + "Foot"));
             take(side + "Toes", under(side + "Toes", node(side + "Foot")));
             for (int shoulder : candidates_[side + "Shoulder"]) {
-                if (is_within(tree_, node(side + "UpperArm"), shoulder)) take(side + "Shoulder", shoulder);
+                if (shoulder != node(side + "UpperArm") && is_within(tree_, node(side + "UpperArm"), shoulder))
+                    take(side + "Shoulder", shoulder);
             }
             for (const std::string finger : FINGERS) {
                 int joint = node(side + "Hand");
@@ -152,7 +160,14 @@ private:
         return found == candidates_[kind].end() ? NONE : *found;
     }
 
-    /// A bare "arm" or "leg" stands for whichever part of the limb has no name of its own.
+    /// The nearest of that kind among a node's ancestors.
+    int last_above(const std::string& kind, int node) {
+        while (node != NONE && std::ranges::count(candidates_[kind], node) == 0) node = tree_.nodes[node].parent;
+        return node;
+    }
+
+    /// A bare "arm" or "leg" stands for whichever part of the limb has no name of its own. Motion capture often names
+    /// joints and not bones, and then the limb starts at the "shoulder" or the "hip".
     void find_limb(const std::string& side, const std::string& limb, const std::string& end) {
         int above = NONE;
         for (const std::string& bone : {side + "Upper" + limb, side + "Lower" + limb, side + end}) {
@@ -160,22 +175,19 @@ private:
             for (const std::string& kind : {bone, side + limb}) {
                 if (found == NONE) found = above == NONE ? first(kind) : under(kind, above);
             }
+            if (found == NONE && above == NONE)
+                found = last_above(side + (limb == "Arm" ? "Shoulder" : "Hip"), first(side + "Lower" + limb));
             if (found == NONE) return;
             take(bone, above = found);
         }
     }
 
-    [[nodiscard]] int common_ancestor(int a, int b) const {
-        while (a != NONE && !is_within(tree_, b, a)) a = tree_.nodes[a].parent;
-        return a;
-    }
-
     /// The spine is named in too many ways, so it is read from the hierarchy.
     void find_trunk() {
-        int arms = common_ancestor(node("leftUpperArm"), node("rightUpperArm"));
+        int arms = common_ancestor(tree_, node("leftUpperArm"), node("rightUpperArm"));
         take("neck", first("neck"));
         take("head", first("head") != NONE ? first("head") : under("neck", node("neck")));
-        take("hips", common_ancestor(common_ancestor(node("leftUpperLeg"), node("rightUpperLeg")), arms));
+        take("hips", common_ancestor(tree_, common_ancestor(tree_, node("leftUpperLeg"), node("rightUpperLeg")), arms));
         std::vector<int> spine;
         for (int n = arms; n != NONE && n != node("hips"); n = tree_.nodes[n].parent) {
             if (n != node("neck")) spine.insert(spine.begin(), n);
@@ -221,9 +233,27 @@ bool stands_upright(const NodeTree& tree, const Humanoid& humanoid) {
 
 }  // namespace
 
+Humanoid bones_by_name(const NodeTree& tree) { return HumanoidFinder(tree).find(); }
+
+std::vector<int> twins_of_bone(const NodeTree& tree, const Pose& pose, int bone) {
+    std::vector<int> twins{bone};
+    const std::string& name = tree.nodes[bone].name;
+    const vec3 place = pose.position(bone);
+    const float rounding = 1e-4f * (1 + glm::length(place));
+    for (int n = 0; n < std::ssize(tree.nodes) && !name.empty(); ++n) {
+        if (!(glm::distance(pose.position(n), place) < rounding) || is_within(tree, n, bone) ||
+            is_within(tree, bone, n))
+            continue;
+        if (tree.nodes[n].name == name ||
+            (tree.nodes[n].is_joint && !bone_kind(name).empty() && bone_kind(tree.nodes[n].name) == bone_kind(name)))
+            twins.push_back(n);
+    }
+    return twins;
+}
+
 Humanoid find_humanoid(const NodeTree& tree) {
     if (!tree.humanoid.bones.empty()) return tree.humanoid;
-    Humanoid found = HumanoidFinder(tree).find();
+    Humanoid found = bones_by_name(tree);
     return stands_upright(tree, found) ? found : Humanoid{};
 }
 

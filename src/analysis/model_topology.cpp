@@ -71,7 +71,9 @@ Topology find_topology(const Asset& asset, std::span<const Segment> segments, co
                        std::span<const vec3> guests) {
     WeldedMesh mesh = welded_mesh(asset, segments, pose);
     Topology topology;
-    topology.repairs = repair ? turn_outwards(mesh, guests) : Repairs{std::vector<bool>(mesh.normals.size()), {}};
+    // MMD hides the backs of faces, so its authors have seen that all are right, those laid back to back among them.
+    topology.repairs =
+        repair && !asset.is_mmd ? turn_outwards(mesh, guests) : Repairs{std::vector<bool>(mesh.normals.size()), {}};
     topology.edges.reserve(mesh.twins.size());
     for (int edge = 0; edge < std::ssize(mesh.twins); ++edge) topology.edges.push_back(traits_of(mesh, edge));
     topology.pieces = connected_pieces(mesh.welded, mesh.triangles);

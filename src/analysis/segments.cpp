@@ -144,7 +144,12 @@ private:
     void find_face(const Asset& asset, const Character& character) {
         Pose pose = rest_pose(asset, character.facing_root(asset));
         std::vector<bool> on_head = subtrees(asset, {character.humanoid.node("head")});
-        auto rank = [](const HeadPiece& piece) { return std::pair(piece.part == PART_FACE, piece.frontage()); };
+        // What is called the face is preferred, unless it is only a tongue or some teeth behind the skin.
+        auto rank = [](const HeadPiece& piece) {
+            constexpr float SKINS_WORTH = 0.25f;
+            const bool is_flesh = piece.part == PART_FACE || piece.part == PART_SKIN;
+            return std::pair(is_flesh, piece.frontage() * (piece.part == PART_SKIN ? SKINS_WORTH : 1));
+        };
         for (Candidate& candidate : candidates_) {
             find_pieces(candidate, asset, character.humanoid, pose, on_head);
             for (const auto& [number, piece] : candidate.pieces) {

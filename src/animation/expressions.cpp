@@ -63,8 +63,15 @@ void morph_by_expressions(const Asset& asset, std::span<const float> weights, Po
         for (size_t i = 0; i < weights.size(); ++i) {
             for (const Expression::Morph& morph : asset.rig.expressions[i].morphs) {
                 float& weight = pose.weights[morph.node][morph.target];
-                if (weights[i] > 0) weight = adding ? weight + weights[i] * morph.weight : 0;
+                if (weights[i] > 0) weight = adding ? weight + morph.inbetween.at(weights[i]) * morph.weight : 0;
             }
+        }
+    }
+    for (size_t i = 0; i < weights.size(); ++i) {
+        for (const auto& [node, move, turn] : asset.rig.expressions[i].bones) {
+            if (weights[i] <= 0) continue;
+            pose.local[node].translation += move * weights[i];
+            pose.local[node].rotation = share_of_turn(turn, weights[i]) * pose.local[node].rotation;
         }
     }
 }
@@ -88,6 +95,10 @@ AuthoredMaterial expressed_material(const Asset& asset, std::span<const float> w
             move_maps(changed.style, original.style, bind, weights[i]);
         }
     }
+    // Several may hide or darken it at once.
+    if (changed.surface.get(MaterialKey::opacity) < 0) changed.surface.set(MaterialKey::opacity, 0.0f);
+    if (const vec3* color = changed.surface.find(MaterialKey::base_color))
+        changed.surface.set(MaterialKey::base_color, glm::max(*color, 0.0f));
     return changed;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/character.h"
+#include "animation/footing.h"
 
 namespace ramptoon {
 
@@ -9,32 +9,48 @@ namespace ramptoon {
 class Retargeter {
 public:
     /// Throws if they have nothing in common.
-    Retargeter(const Clip& clip, const NodeTree& target, const Character& character);
+    Retargeter(const Clip& clip, const Asset& target, const Character& character, bool keeps_footing);
+    Retargeter(const Retargeter&) = delete;
+    Retargeter& operator=(const Retargeter&) = delete;
 
-    [[nodiscard]] const Pose& source_rest() const { return source_rest_; }
+    /// The clip's skeleton before the clip moves it.
+    [[nodiscard]] const Pose& source_start() const { return source_start_; }
 
-    /// `played` is source_rest with other local transforms. Sets local transforms in `pose`.
-    void apply(Pose played, Pose& pose) const;
+    /// `played` is source_start as the clip has posed it. Sets all of `pose` but `world`.
+    void apply(const Pose& played, Pose& pose) const;
 
 private:
-    void match_by_names(const Clip& clip, const Humanoid& humanoid);
-
-    const NodeTree& source_;
-    const NodeTree& target_;
-    Pose source_rest_;
-    mat4 target_root_;
-    std::vector<int> sources_;   // for each of the target's nodes, or NONE
-    std::vector<quat> offsets_;  // from the source bone's rotation in the world to the target's; empty if by names
+    /// How one of the model's nodes follows the performer.
+    struct Bond {
+        int source = NONE;
+        int bone = NONE;            // of the model's humanoid, which is the node itself unless that is its twin
+        quat offset = NO_ROTATION;  // from the source's rotation in the world to the node's
+    };
     struct LooseFoot {
         int node;
         int shin;
         vec3 ankle;  // in the shin's frame
     };
+
+    void match_by_names(const Clip& clip);
+    void match_bones();
+    void carry(const Pose& played, const Footing::Correction& correction, Pose& pose) const;
+
+    const NodeTree& target_;
+    Figure performer_;
+    Figure model_;
+    Pose source_start_;
+    bool by_names_;
+    std::vector<Bond> bonds_;            // one for each of the model's nodes
     std::vector<LooseFoot> loose_feet_;  // that are not children of their legs
-    int hips_ = NONE;
-    vec3 source_floor_{0};
-    vec3 target_floor_{0};
+    std::vector<int> overruled_;         // bones whose IK would undo the clip
+    std::optional<Footing> footing_;
+
+    // A point of each figure's hips follows the other's, as far as its legs are longer.
+    vec3 performers_anchor_{0};  // in the space of its pelvis
+    vec3 models_anchor_{0};      // in that of its hips
     float stride_ = 1;
+    float rise_ = 0;
 };
 
 }  // namespace ramptoon

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "animation/bone_drivers.h"
 #include "core/text.h"
 
 namespace ramptoon {
@@ -23,9 +24,16 @@ Span span_at(const Track& track, float time) {
     return {next - 1, next, (time - track.times[next - 1]) / seconds, seconds};
 }
 
+float progress(const Track& track, const Span& span, size_t component) {
+    if (track.easings.empty() || span.t == 0) return span.t;
+    const size_t curves = track.easings.size() / track.times.size();
+    return eased(track.easings[span.second * curves + component], span.t);
+}
+
 float component(const Track& track, const Span& span, size_t i) {
     auto value = [&](size_t index) { return track.values[index * track.width + i]; };
-    if (track.mode != Track::Mode::Cubic) return std::lerp(value(span.first), value(span.second), span.t);
+    if (track.mode != Track::Mode::Cubic)
+        return std::lerp(value(span.first), value(span.second), progress(track, span, i));
     // A cubic Hermite spline, as in appendix C of the glTF specification.
     float t = span.t;
     float s = 1 - t;
@@ -39,7 +47,8 @@ quat rotation_at(const Track& track, const Span& span) {
                                    component(track, where, 2)));
     };
     if (track.mode != Track::Mode::Linear) return at(span);
-    return glm::normalize(glm::slerp(at({span.first, span.first, 0, 0}), at({span.second, span.second, 0, 0}), span.t));
+    return glm::normalize(
+        glm::slerp(at({span.first, span.first, 0, 0}), at({span.second, span.second, 0, 0}), progress(track, span, 0)));
 }
 
 }  // namespace
@@ -54,6 +63,9 @@ void BoundClip::pose_at(float time, Pose& pose) const {
         };
         Transform& local = pose.local[nodes_[index]];
         if (track.property == Track::Property::Translation) local.translation = vector();
+        if (track.property == Track::Property::Offset)
+            local.translation = tree_.nodes[nodes_[index]].rest.translation + vector();
+        if (track.property == Track::Property::IkSwitch) pose.ik_is_off[nodes_[index]] = component(track, span, 0) == 0;
         if (track.property == Track::Property::Rotation) local.rotation = rotation_at(track, span);
         if (track.property == Track::Property::Scale) local.scale = vector();
         if (track.property == Track::Property::MorphWeights) {
@@ -73,6 +85,13 @@ FaceSample BoundClip::face_at(float time) const {
     return face;
 }
 
+Pose played_pose(const BoundClip& clip, const NodeTree& skeleton, Pose start, float time) {
+    clip.pose_at(time, start);
+    update_world(skeleton, start);
+    drive_bones(skeleton, start, Phase::BeforePhysics);
+    return start;
+}
+
 bool is_loop(const Clip& clip) {
     // A loop that was keyed by hand or compressed does not close exactly.
     constexpr float SAME_TURN = 0.9995f;  // the cosine of half of 3.6 degrees
@@ -83,14 +102,8 @@ bool is_loop(const Clip& clip) {
 
     const NodeTree& tree = *clip.skeleton;
     const BoundClip bound(clip, tree);
-    auto pose_at = [&](float time) {
-        Pose pose = rest_pose(tree, mat4(1));
-        bound.pose_at(time, pose);
-        update_world(tree, pose);
-        return pose;
-    };
-    const Pose start = pose_at(0);
-    const Pose end = pose_at(clip.duration);
+    const Pose start = played_pose(bound, tree, saved_pose(tree, mat4(1)), 0);
+    const Pose end = played_pose(bound, tree, saved_pose(tree, mat4(1)), clip.duration);
     Box box;
     for (int node : tree.order) box.add(start.position(node));
     auto node_returns = [&](int node) {
@@ -110,12 +123,7 @@ bool is_loop(const Clip& clip) {
            same_turn(first.gaze.value_or(NO_ROTATION), last.gaze.value_or(NO_ROTATION));
 }
 
-bool has_motion(const Clip& clip) {
-    return std::ranges::any_of(clip.tracks, [](const Track& track) {
-        auto key = static_cast<ptrdiff_t>(track.values.size() / track.times.size());
-        return !std::equal(track.values.begin() + key, track.values.end(), track.values.begin());
-    });
-}
+bool has_motion(const Clip& clip) { return !std::ranges::all_of(clip.tracks, &Track::is_constant); }
 
 const Clip& find_clip(const Asset& asset, const std::string& name) {
     const std::vector<Clip>& clips = asset.clips;

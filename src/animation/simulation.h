@@ -10,7 +10,8 @@ namespace ramptoon {
 
 constexpr int STEPS_A_SECOND = 60;
 
-/// Physics that follows a pose. It must be deterministic, and keep all that changes in its State.
+/// Physics that follows a pose. It must be deterministic, and keep all that changes in its State. A State may also
+/// have caches that a copy of it leaves out.
 template <typename T>
 concept Solver = requires(const T solver, typename T::State state, Pose pose, float share) {
     { solver.start(pose) } -> std::same_as<typename T::State>;
@@ -32,7 +33,7 @@ public:
         const Pose first = pose_at_step(step_);
         state_ = solver_.start(first);
         for (int i = 0; i < SETTLING_STEPS; ++i) solver_.step(state_, first);
-        checkpoints_[step_] = state_;
+        keep_checkpoint();
     }
 
     /// Adds the physics to `pose`, which is the animation's at that time.
@@ -48,7 +49,7 @@ public:
         }
         while (step_ < wanted) {
             solver_.step(state_, pose_at_step(step_ + 1));
-            if (++step_ % CHECKPOINT_STEPS == 0) checkpoints_[step_] = state_;
+            if (++step_ % CHECKPOINT_STEPS == 0) keep_checkpoint();
         }
         solver_.apply(state_, static_cast<float>(1 - (static_cast<double>(wanted) - steps)), pose);
     }
@@ -56,6 +57,12 @@ public:
 private:
     static constexpr int SETTLING_STEPS = 2 * STEPS_A_SECOND;
     static constexpr int CHECKPOINT_STEPS = 10 * STEPS_A_SECOND;
+
+    /// It goes on from the copy, as it would if it came back here.
+    void keep_checkpoint() const {
+        checkpoints_[step_] = state_;
+        state_ = checkpoints_[step_];
+    }
 
     [[nodiscard]] Pose pose_at_step(int64_t step) const {
         return animation_(static_cast<double>(step) / STEPS_A_SECOND);

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 
+#include "analysis/humanoid.h"
+#include "animation/bone_drivers.h"
+
 namespace ramptoon {
 namespace {
 
@@ -131,7 +134,8 @@ private:
 
     void turn(int bone, quat rotation) {
         if (bone == NONE) return;
-        for (int copy : copies_of_bone(asset_, pose_, bone)) {
+        for (int copy : twins_of_bone(asset_, pose_, bone)) {
+            if (copy != bone && is_driven(asset_, copy)) continue;
             turn_in_world(asset_, pose_, copy, rotation);
             update_subtree(asset_, pose_, copy);
         }

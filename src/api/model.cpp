@@ -1,5 +1,6 @@
 #include <ramptoon/model.h>
 
+#include <algorithm>
 #include <set>
 
 #include "analysis/analysed_model.h"
@@ -27,7 +28,10 @@ std::vector<ModelInfo::Material> materials_in_use(const Asset& asset, const Char
     std::vector<ModelInfo::Material> materials;
     for (const auto& [index, parts] : played) {
         const AuthoredMaterial& material = asset.materials[index];
-        const char* shader = !material.style.empty() ? "MToon" : material.unlit ? "unlit" : "plain";
+        const char* shader = !material.toon.empty()    ? "MMD"
+                             : !material.style.empty() ? "MToon"
+                             : material.unlit          ? "unlit"
+                                                       : "plain";
         materials.push_back({material.name,
                              part_name(parts.size() == 1 ? *parts.begin() : PART_OTHER),
                              shader,
@@ -62,12 +66,15 @@ Model Model::load(const Path& file, const std::stop_token& stop) { return analys
 Model Model::from_bytes(ByteSpan bytes, const Path& name, const FileResolver& resolver, const std::stop_token& stop) {
     if (bytes.size() > limits::FILE_BYTES)
         fail(ErrorKind::OverLimit, "{}: larger than the limit of {} MB", name.string(), limits::FILE_BYTES >> 20);
-    return analysed(read_asset({name, Bytes(bytes.begin(), bytes.end()), Resolver(resolver), stop}));
+    const auto [file, entry] = split_zip_reference(name.string());
+    return analysed(read_asset({file, Bytes(bytes.begin(), bytes.end()), Resolver(resolver), stop}, entry));
 }
 
 Model Model::from_arrays(std::span<const MeshArrays> meshes, const std::string& name) {
     return analysed(asset_from_arrays(meshes, name));
 }
+
+std::string Model::name_for(const Path& file) { return stem_of_reference(file.string()); }
 
 const std::vector<std::string>& Model::warnings() const { return data_->asset().warnings; }
 
@@ -93,7 +100,8 @@ ModelInfo Model::info() const {
     info.materials = materials_in_use(asset, character);
     info.meshes = shown_meshes(asset, character);
     for (const auto& [bone, node] : character.humanoid.bones) info.humanoid[bone] = asset.nodes[node].name;
-    info.springs = asset.rig.springs.size();
+    auto swings = [](const RigidBody& body) { return body.motion != RigidBody::Motion::FollowsBone; };
+    info.springs = asset.rig.springs.size() + std::ranges::count_if(asset.rig.bodies, swings);
     for (const Clip& clip : asset.clips) info.clips.push_back({clip.name, clip.duration});
     for (const Expression& expression : asset.rig.expressions) info.expressions.push_back(expression.name);
     info.licence = asset.licence;

@@ -14,13 +14,15 @@ namespace ramptoon {
 struct Skin {
     std::vector<int> joints;
     std::vector<mat4> joint_from_mesh;
+    bool is_linear = true;  // false if its meshes have `blendings`
 };
 
 /// What a model says about a material, in the terms of a look file.
 struct AuthoredMaterial {
     std::string name;
     Settings surface;  // colours, textures, alpha and emission
-    Settings style;    // MToon
+    Settings style;    // MToon, or those of MMD's settings that suit any look
+    Settings toon{};   // MMD's ramp, highlight and edge
     bool unlit = false;
     float emission_strength = 1;  // already in the surface's emission, but not in an expression's
 };
@@ -28,7 +30,8 @@ struct AuthoredMaterial {
 /// A light or a camera, which points along its node's -Z.
 struct Attachment {
     int node;
-    Settings settings;
+    Settings settings;  // any keyframes are in the time of the asset's first clip
+    int target = NONE;  // a node that it points at instead
 };
 
 /// In multiples of a thing's size. Beyond this, floats have too few digits left for its shadows and then its shape.

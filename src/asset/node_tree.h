@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,8 +15,9 @@ struct Node {
     int parent = NONE;
     std::vector<int> children;
     Transform rest;
-    bool shown = true;      // whether its mesh, light and camera count
-    bool is_joint = false;  // of any skin
+    std::optional<Transform> saved{};  // if the file was saved in another pose than its skin was bound in
+    bool shown = true;                 // whether its mesh, light and camera count
+    bool is_joint = false;             // of any skin
     int mesh = NONE;
     int skin = NONE;
     std::vector<float> weights;   // one for each morph target of the mesh
@@ -33,6 +35,28 @@ struct Humanoid {
     }
 };
 
+/// Turns its links until `effector` reaches the node that has it.
+struct IkChain {
+    struct Link {
+        int node;
+        std::optional<Box> limits;  // of its angles about X, Y and Z
+    };
+    int effector;
+    std::vector<Link> links;  // from the effector up
+    int rounds;
+    float greatest_step;  // in radians, for the first link
+};
+
+/// What an MMD bone does by itself once a clip has posed it.
+struct BoneDriver {
+    int node;
+    bool after_physics = false;
+    int source = NONE;  // from which it inherits these shares of how that has turned and moved
+    float turn_share = 0;
+    float move_share = 0;
+    std::optional<IkChain> ik{};
+};
+
 /// The nodes of a model, or those that a clip was made on.
 struct NodeTree {
     std::string name;  // for messages
@@ -40,12 +64,21 @@ struct NodeTree {
     std::vector<int> order;  // all nodes, parents first
     mat4 root{1};            // above all nodes; turns a VRM 0.x to face +Z, and brings a far model to the origin
     Humanoid humanoid;       // only if the file states it
+    bool is_mmd = false;     // its bones take MMD's motions as they are, and its arms do not rest in a T
+    std::vector<BoneDriver> drivers;  // in the order in which they act
 };
 
-/// Sets each node's parent and the tree's order from the lists of children. Throws unless they make trees.
+/// Sets each node's parent and the tree's order from the lists of children. Throws unless they make trees, within the
+/// limits.
 void link_nodes(NodeTree& tree);
 
+/// With no parent if that is NONE. Returns its index.
+int add_node(NodeTree& tree, std::string name, int parent, const Transform& rest = {});
+
 bool is_within(const NodeTree& tree, int node, int ancestor);
+
+/// NONE if they have none.
+int common_ancestor(const NodeTree& tree, int a, int b);
 
 /// For each node, whether it is one of `roots` or under one.
 std::vector<bool> subtrees(const NodeTree& tree, std::initializer_list<int> roots);

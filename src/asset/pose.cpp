@@ -1,7 +1,5 @@
 #include "asset/pose.h"
 
-#include <algorithm>
-
 namespace ramptoon {
 
 Pose rest_pose(const NodeTree& tree, const mat4& root) {
@@ -11,6 +9,14 @@ Pose rest_pose(const NodeTree& tree, const mat4& root) {
         pose.local.push_back(node.rest);
         pose.weights.push_back(node.weights);
     }
+    pose.ik_is_off.resize(tree.nodes.size());
+    update_world(tree, pose);
+    return pose;
+}
+
+Pose saved_pose(const NodeTree& tree, const mat4& root) {
+    Pose pose = rest_pose(tree, root);
+    for (int node : tree.order) pose.local[node] = tree.nodes[node].saved.value_or(pose.local[node]);
     update_world(tree, pose);
     return pose;
 }
@@ -28,19 +34,6 @@ void update_subtree(const NodeTree& tree, Pose& pose, int node) {
         pose.world[node] = pose.parent_world(tree, node) * pose.local[node].matrix();
         waiting.insert(waiting.end(), tree.nodes[node].children.begin(), tree.nodes[node].children.end());
     }
-}
-
-std::vector<int> copies_of_bone(const NodeTree& tree, const Pose& pose, int bone) {
-    std::vector<int> copies{bone};
-    vec3 place = pose.position(bone);
-    const float rounding = 1e-4f * (1 + glm::length(place));
-    for (int n = 0; n < std::ssize(tree.nodes) && !tree.nodes[bone].name.empty(); ++n) {
-        if (tree.nodes[n].name == tree.nodes[bone].name && glm::distance(pose.position(n), place) < rounding &&
-            !is_within(tree, n, bone) && !is_within(tree, bone, n)) {
-            copies.push_back(n);
-        }
-    }
-    return copies;
 }
 
 void turn_in_world(const NodeTree& tree, Pose& pose, int node, quat rotation) {

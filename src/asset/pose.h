@@ -10,6 +10,7 @@ struct Pose {
     std::vector<Transform> local;
     std::vector<mat4> world;
     std::vector<std::vector<float>> weights;
+    std::vector<bool> ik_is_off{};
 
     [[nodiscard]] vec3 position(int node) const { return world[node][3]; }
     [[nodiscard]] const mat4& parent_world(const NodeTree& tree, int node) const {
@@ -19,14 +20,14 @@ struct Pose {
 
 Pose rest_pose(const NodeTree& tree, const mat4& root);
 
+/// As the file shows itself, which for most is at rest.
+Pose saved_pose(const NodeTree& tree, const mat4& root);
+
 /// Sets `world` from `local`.
 void update_world(const NodeTree& tree, Pose& pose);
 
 /// Likewise for one node and those under it.
 void update_subtree(const NodeTree& tree, Pose& pose, int node);
-
-/// Some files give each skin its own copy of the skeleton. These are a bone and its copies, which must move together.
-std::vector<int> copies_of_bone(const NodeTree& tree, const Pose& pose, int bone);
 
 /// Turns a node about its own position by a rotation given in world space. Leaves `world` stale.
 void turn_in_world(const NodeTree& tree, Pose& pose, int node, quat rotation);

@@ -25,10 +25,66 @@ Deformer::Deformer(const Asset& asset, const Pose& pose, int node, const mat4& i
     const Skin& skin = asset.skins[asset.nodes[node].skin];
     for (size_t i = 0; i < skin.joints.size(); ++i)
         joints_.push_back(pose.world[skin.joints[i]] * skin.joint_from_mesh[i]);
+    if (skin.is_linear) return;
+    for (const mat4& joint : joints_) {
+        const quat turn = rotation_of(joint);
+        split_joints_.push_back(
+            {glm::mat3_cast(glm::conjugate(turn)) * mat3(joint), turn, quat(0, vec3(joint[3])) * turn * 0.5f});
+    }
 }
 
 mat4 Deformer::world_from_mesh(const Submesh& submesh, size_t vertex) const {
     if (joints_.empty()) return rigid_;
+    if (split_joints_.empty() || submesh.blendings.empty()) return blend_linearly(submesh, vertex);
+    const Blending& blending = submesh.blendings[vertex];
+    if (blending.is_spherical) return blend_spherically(submesh, vertex);
+    const float share = blending.dual_quaternion;
+    if (share <= 0) return blend_linearly(submesh, vertex);
+    return blend_linearly(submesh, vertex) * (1 - share) + blend_dual_quaternions(submesh, vertex) * share;
+}
+
+/// As in Kavan and others, "Geometric Skinning with Approximate Dual Quaternion Blending" (2008).
+mat4 Deformer::blend_dual_quaternions(const Submesh& submesh, size_t vertex) const {
+    SplitJoint sum{mat3(0), quat(0, 0, 0, 0), quat(0, 0, 0, 0)};
+    std::optional<quat> first;
+    float total = 0;
+    for (const Influences& set : submesh.influences) {
+        for (int i = 0; i < 4; ++i) {
+            const float weight = set.weights[vertex][i];
+            if (weight <= 0) continue;
+            const SplitJoint& joint = split_joints_[set.joints[vertex][i]];
+            if (!first) first = joint.turn;
+            const float the_short_way = std::copysign(weight, glm::dot(*first, joint.turn));
+            sum.stretch += joint.stretch * weight;
+            sum.turn += joint.turn * the_short_way;
+            sum.dual += joint.dual * the_short_way;
+            total += weight;
+        }
+    }
+    const float length = glm::length(sum.turn);
+    if (!(length > 0)) return rigid_;
+    const quat move = sum.dual * glm::conjugate(sum.turn) * (2 / (length * length));
+    mat4 matrix(glm::mat3_cast(sum.turn / length) * sum.stretch * (1 / total));
+    matrix[3] = {move.x, move.y, move.z, 1};
+    return matrix;
+}
+
+mat4 Deformer::blend_spherically(const Submesh& submesh, size_t vertex) const {
+    const Blending& blending = submesh.blendings[vertex];
+    const ivec4 joints = submesh.influences.front().joints[vertex];
+    const float share = submesh.influences.front().weights[vertex].y;
+    const SplitJoint& first = split_joints_[joints.x];
+    const SplitJoint& second = split_joints_[joints.y];
+    const mat3 turn = glm::mat3_cast(glm::normalize(glm::slerp(first.turn, second.turn, share))) *
+                      (first.stretch * (1 - share) + second.stretch * share);
+    const vec3 centre = glm::mix(transform_point(joints_[joints.x], blending.pivots[0]),
+                                 transform_point(joints_[joints.y], blending.pivots[1]), share);
+    mat4 matrix(turn);
+    matrix[3] = {centre - turn * blending.centre, 1};
+    return matrix;
+}
+
+mat4 Deformer::blend_linearly(const Submesh& submesh, size_t vertex) const {
     mat4 sum(0);
     float total = 0;
     for (const Influences& set : submesh.influences) {

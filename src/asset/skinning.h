@@ -6,7 +6,7 @@
 
 namespace ramptoon {
 
-/// Linear blend skinning for one copy of a node's mesh.
+/// Skinning for one copy of a node's mesh.
 class Deformer {
 public:
     /// `instance` is within the node.
@@ -18,8 +18,20 @@ public:
     void morph(const Submesh& submesh, std::span<vec3> positions, std::span<vec3> normals) const;
 
 private:
+    /// A joint's matrix as a stretch, and then a turn and a move.
+    struct SplitJoint {
+        mat3 stretch;
+        quat turn;
+        quat dual;  // the part of its dual quaternion that holds the move
+    };
+
+    [[nodiscard]] mat4 blend_linearly(const Submesh& submesh, size_t vertex) const;
+    [[nodiscard]] mat4 blend_dual_quaternions(const Submesh& submesh, size_t vertex) const;
+    [[nodiscard]] mat4 blend_spherically(const Submesh& submesh, size_t vertex) const;
+
     mat4 rigid_;
     std::vector<mat4> joints_;
+    std::vector<SplitJoint> split_joints_;  // empty for a linear skin
     std::span<const float> weights_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
@@ -8,6 +9,8 @@
 
 namespace ramptoon {
 
+using glm::dmat4;
+using glm::dquat;
 using glm::dvec3;
 using glm::ivec2;
 using glm::ivec3;
@@ -26,6 +29,9 @@ inline const vec3 AXIS_X{1, 0, 0};
 inline const vec3 AXIS_Y{0, 1, 0};
 inline const vec3 AXIS_Z{0, 0, 1};
 inline const quat NO_ROTATION{1, 0, 0, 0};
+
+/// What is huge or not a number becomes 0. Real files have such values in fields that their makers never used.
+inline double tamed(double number) { return std::abs(number) < 1e15 ? number : 0; }
 
 inline vec3 unit_or(vec3 v, vec3 fallback) {
     float length = glm::length(v);
@@ -89,7 +95,54 @@ struct Transform {
     }
 };
 
+inline Transform between(const Transform& a, const Transform& b, float share) {
+    return {glm::mix(a.translation, b.translation, share), glm::normalize(glm::slerp(a.rotation, b.rotation, share)),
+            glm::mix(a.scale, b.scale, share)};
+}
+
 inline mat4 turn_about_y(float degrees) { return glm::mat4_cast(glm::angleAxis(glm::radians(degrees), AXIS_Y)); }
+
+/// The short way round. The share may be negative, or above 1.
+inline quat share_of_turn(quat turn, float share) { return glm::normalize(glm::slerp(NO_ROTATION, turn, share)); }
+
+/// Turns about each axis in `order`, whose first acts first. The axes themselves stay fixed.
+template <typename T>
+glm::qua<T> from_euler(glm::vec<3, T> radians, ivec3 order) {
+    glm::qua<T> rotation(1, 0, 0, 0);
+    for (int i = 0; i < 3; ++i) rotation = glm::angleAxis(radians[order[i]], glm::mat<3, 3, T>(1)[order[i]]) * rotation;
+    return rotation;
+}
+
+/// The reverse, with the second angle within a right angle of 0.
+template <typename T>
+glm::vec<3, T> euler_of(glm::qua<T> rotation, ivec3 order) {
+    const glm::mat<3, 3, T> m = glm::mat3_cast(rotation);
+    const auto [a, b, c] = std::array{order.x, order.y, order.z};
+    const T sign = b == (a + 1) % 3 ? 1 : -1;
+    const T cosine = std::hypot(m[a][a], m[a][b]);
+    const bool is_locked = cosine < T(1e-6);
+    glm::vec<3, T> radians;
+    radians[a] = is_locked ? std::atan2(-sign * m[c][b], m[b][b]) : std::atan2(sign * m[b][c], m[c][c]);
+    radians[b] = std::atan2(-sign * m[a][c], cosine);
+    radians[c] = is_locked ? 0 : std::atan2(sign * m[a][b], m[a][a]);
+    return radians;
+}
+
+/// A cubic Bezier curve from 0 to 1, with those two control values.
+template <typename T>
+T bezier(T first, T second, T t) {
+    return 3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t;
+}
+
+/// At which `t` it reaches `value`.
+template <typename T>
+T bezier_parameter(T first, T second, T value) {
+    constexpr int HALVINGS = 22;
+    T t = 0.5;
+    T step = 0.25;
+    for (int i = 0; i < HALVINGS; ++i, step /= 2) t += bezier(first, second, t) < value ? step : -step;
+    return t;
+}
 
 /// The shortest rotation from one unit vector to another.
 inline quat arc(vec3 from, vec3 to) { return {from, to}; }

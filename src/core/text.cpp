@@ -1,11 +1,14 @@
 #include "core/text.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
 #include <numeric>
+
+#include "core/fail.h"
 
 namespace ramptoon {
 namespace {
@@ -37,6 +40,40 @@ std::string lower_case(std::string_view text) {
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
     }
     return result;
+}
+
+std::string folded(std::string_view name) {
+    const std::string ended(name);
+    const std::unique_ptr<uint8_t, decltype(&std::free)> result(utf8proc_NFKC_Casefold(as_bytes(ended).data()),
+                                                                std::free);
+    return result ? std::string(reinterpret_cast<const char*>(result.get())) : lower_case(name);
+}
+
+bool is_utf8(std::string_view bytes) {
+    return utf8proc_decompose(as_bytes(bytes).data(), std::ssize(bytes), nullptr, 0, utf8proc_option_t{}) >= 0;
+}
+
+Bytes base64_decoded(std::string_view text) {
+    static const auto DIGITS = [] {
+        std::array<int8_t, 256> digits{};
+        digits.fill(-1);
+        std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        for (size_t i = 0; i < alphabet.size(); ++i) digits[static_cast<uint8_t>(alphabet[i])] = static_cast<int8_t>(i);
+        return digits;
+    }();
+    Bytes bytes;
+    bytes.reserve(text.size() / 4 * 3);
+    uint32_t bits = 0;
+    int count = 0;
+    for (char c : text.substr(0, text.find('='))) {
+        int8_t digit = DIGITS[static_cast<uint8_t>(c)];
+        if (digit < 0 && (c == '\n' || c == '\r' || c == ' ')) continue;
+        if (digit < 0) fail("its data is not valid base64");
+        bits = bits << 6 | static_cast<uint8_t>(digit);
+        count += 6;
+        if (count >= 8) bytes.push_back(bits >> (count -= 8));
+    }
+    return bytes;
 }
 
 std::string trimmed(std::string_view text) {

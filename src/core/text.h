@@ -7,10 +7,20 @@
 #include <string_view>
 #include <vector>
 
+#include "core/bytes.h"
+
 namespace ramptoon {
 
 /// Changes ASCII letters only, so UTF-8 passes through.
 std::string lower_case(std::string_view text);
+
+/// The same for names that differ only in letter case, Unicode form or the width of their letters. Not for showing.
+std::string folded(std::string_view name);
+
+bool is_utf8(std::string_view bytes);
+
+/// Passes over spaces and line ends.
+Bytes base64_decoded(std::string_view text);
 
 std::string trimmed(std::string_view text);
 

@@ -161,7 +161,8 @@ private:
             const Track& track = clip.tracks[index];
             const int node = nodes[index];
             bool morphs = track.property == Track::Property::MorphWeights;
-            if (node == NONE || (morphs && !json["nodes"][node].contains("mesh"))) continue;
+            bool is_of_gltf = track.property <= Track::Property::MorphWeights;
+            if (node == NONE || !is_of_gltf || (morphs && !json["nodes"][node].contains("mesh"))) continue;
             int times = add_floats(track.times);
             json["accessors"][times].update({{"min", {track.times.front()}}, {"max", {track.times.back()}}});
             int values = add_floats(track.values);

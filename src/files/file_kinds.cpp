@@ -23,18 +23,17 @@ constexpr std::string_view UNPACK = "unpack it, and open the file inside";
 constexpr std::string_view EXPORT =
     "ramptoon does not read that format, so convert it to glTF or GLB, with Blender for one";
 constexpr std::string_view TO_PNG = "ramptoon does not decode that format, so save it as PNG";
-constexpr std::string_view BINARY_FBX = "Kaydara FBX Binary", ASCII_FBX = "; FBX ";
 
 constexpr auto FILE_KINDS = std::to_array<FileKind>({
     {"glTF", "a glTF or VRM model", FileUse::Model},
-    {BINARY_FBX, "an FBX model", FileUse::Model},
-    {ASCII_FBX, "an FBX model", FileUse::Model},
+    {"Kaydara FBX Binary", "an FBX model", FileUse::Model},
+    {"; FBX ", "an FBX model", FileUse::Model},
     {"BLENDER", "a Blender file", FileUse::Model, "export it from Blender as glTF or GLB"},
-    {"PMX ", "an MMD model (PMX)", FileUse::Model, EXPORT},
-    {"Pmd\0"sv, "an MMD model (PMD)", FileUse::Model, EXPORT},
-    {"Vocaloid Motion Data", "an MMD motion (VMD)", FileUse::Model, EXPORT},
-    {"Vocaloid Pose Data", "an MMD pose (VPD)", FileUse::Model, EXPORT},
-    {"HIERARCHY", "a BVH motion", FileUse::Model, EXPORT},
+    {"PMX ", "an MMD model (PMX)", FileUse::Model},
+    {"Pmd\0"sv, "an MMD model (PMD)", FileUse::Model},
+    {"Vocaloid Motion Data", "an MMD motion (VMD)", FileUse::Model},
+    {"Vocaloid Pose Data", "an MMD pose (VPD)", FileUse::Model},
+    {"HIERARCHY", "a BVH motion", FileUse::Model},
     {"ply\n", "a PLY mesh", FileUse::Model, EXPORT},
     {"ply\r", "a PLY mesh", FileUse::Model, EXPORT},
     {"solid ", "an STL mesh", FileUse::Model, EXPORT},
@@ -45,14 +44,14 @@ constexpr auto FILE_KINDS = std::to_array<FileKind>({
     {"WEBP", "a WebP image", FileUse::Image, "", 8},
     {"\xabKTX 20", "a KTX2 texture", FileUse::Image,
      "ramptoon does not decode those, so convert it to PNG, or a whole model with `gltf-transform ktxdecompress`"},
-    {"DDS ", "a DDS texture", FileUse::Image, TO_PNG},
+    {"DDS ", "a DDS texture", FileUse::Image},
     {"ftypavif", "an AVIF image", FileUse::Image, TO_PNG, 4},
     {"GIF8", "a GIF image", FileUse::Image, TO_PNG},
-    {"8BPS", "a Photoshop image", FileUse::Image, TO_PNG},
+    {"8BPS", "a Photoshop image", FileUse::Image},
     {"II*\0"sv, "a TIFF image", FileUse::Image, TO_PNG},
     {"MM\0*"sv, "a TIFF image", FileUse::Image, TO_PNG},
     {"v/1\x01", "an EXR image", FileUse::Image, "only ramps and face masks may be those, so save it as PNG"},
-    {"PK\x03\x04", "a zip archive", FileUse::Other, UNPACK},
+    {"PK\x03\x04", "a zip archive", FileUse::Model},
     {"7z\xbc\xaf", "a 7z archive", FileUse::Other, UNPACK},
     {"Rar!", "a RAR archive", FileUse::Other, UNPACK},
     {"\x1f\x8b", "a gzip archive", FileUse::Other, UNPACK},
@@ -78,6 +77,8 @@ constexpr auto MODEL_FORMATS = std::to_array<std::pair<std::string_view, std::st
     {".dae", "a COLLADA scene; convert it to glTF or GLB, with Blender for one"},
     {".stl", "an STL mesh; convert it to glTF or GLB, with Blender for one"},
     {".3ds", "a 3DS mesh; convert it to glTF or GLB"},
+    {".x", "a DirectX mesh; convert it to PMX, with PMX Editor for one"},
+    {".pmm", "an MMD project; open its model, and save its motion from MMD as VMD"},
     {".usdz", "a USD scene; convert it to glTF or GLB, with Blender for one"},
     {".mtl", "the materials of an OBJ model; open the .obj beside it"},
     {".bin", "the data of a glTF model; open the .gltf beside it"},
@@ -96,7 +97,7 @@ void refuse_wrong_kind(ByteSpan file, FileUse use) {
     if (kind == FILE_KINDS.end() || (kind->use == use && use != FileUse::Other && kind->advice.empty())) return;
     if (!kind->advice.empty() && (kind->use == use || kind->use == FileUse::Other))
         fail(ErrorKind::Unsupported, "this is {}; {}", kind->name, kind->advice);
-    constexpr std::array WANTED{"a model; give a glTF, GLB, VRM, FBX or OBJ file",
+    constexpr std::array WANTED{"a model; give a glTF, GLB, VRM, FBX, OBJ, PMX or PMD file",
                                 "an image; give a PNG, JPEG or WebP file", "a look; give a TOML file",
                                 "what its name says"};
     fail("this is {}, and not {}", kind->name, WANTED.at(static_cast<size_t>(use)));
@@ -108,6 +109,14 @@ void refuse_other_model_format(const Path& file) {
     }
 }
 
-bool is_fbx(ByteSpan file) { return as_text(file).starts_with(BINARY_FBX) || as_text(file).starts_with(ASCII_FBX); }
+bool is_named_as_a_model(const Path& file) {
+    constexpr std::array MODELS{".gltf", ".glb", ".vrm", ".fbx", ".obj", ".pmx", ".pmd"};
+    return std::ranges::count(MODELS, extension_of(file)) > 0;
+}
+
+bool is_named_as_a_motion(const Path& file) {
+    constexpr std::array MOTIONS{".vrma", ".vmd", ".vpd", ".bvh"};
+    return std::ranges::count(MOTIONS, extension_of(file)) > 0;
+}
 
 }  // namespace ramptoon

@@ -15,6 +15,8 @@ void refuse_wrong_kind(ByteSpan file, FileUse use);
 /// Likewise by the name of a model, for the formats that start with no mark of their own.
 void refuse_other_model_format(const Path& file);
 
-bool is_fbx(ByteSpan file);
+/// By the extension, for the formats that ramptoon reads.
+bool is_named_as_a_model(const Path& file);
+bool is_named_as_a_motion(const Path& file);
 
 }  // namespace ramptoon

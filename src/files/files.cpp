@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "platform/system.h"
 
 namespace ramptoon {
 namespace {
@@ -16,10 +17,11 @@ namespace fs = std::filesystem;
 std::optional<Path> find_entry(const Path& folder, const Path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
+    const std::string wanted = folded(name.string());
     std::optional<Path> found;
     for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         Path candidate = folder / entry.path().filename();
-        bool matches = lower_case(candidate.filename().string()) == lower_case(name.string());
+        bool matches = folded(candidate.filename().string()) == wanted;
         if (matches && (!found || candidate < *found)) found = candidate;
     }
     return found;
@@ -62,6 +64,35 @@ std::optional<Path> find_file(const Path& folder, std::string_view name) {
     return fs::is_regular_file(*found, error) ? found : std::nullopt;
 }
 
+std::pair<Path, std::string> split_reference(const std::string& reference, const Path& folder) {
+    if (auto whole = find_file(folder, reference)) return {*whole, ""};
+    for (size_t at = reference.find('#'); at != std::string::npos; at = reference.find('#', at + 1)) {
+        if (auto file = find_file(folder, reference.substr(0, at))) return {*file, reference.substr(at + 1)};
+    }
+    return {reference, ""};
+}
+
+std::pair<Path, std::string> split_zip_reference(const std::string& reference) {
+    const size_t at = lower_case(reference).find(".zip#");
+    if (at == std::string::npos) return {reference, ""};
+    return {reference.substr(0, at + 4), reference.substr(at + 5)};
+}
+
+std::string stem_of_reference(const std::string& reference) {
+    const auto [file, entry] = split_zip_reference(reference);
+    return (entry.empty() ? file : Path(replace_all(entry, "\\", "/"))).stem().string();
+}
+
+std::string as_utf8(std::string_view bytes) {
+    return is_utf8(bytes) ? std::string(bytes) : utf8_from(Encoding::ShiftJis, bytes);
+}
+
+std::string text_in(ByteSpan file) {
+    const std::string_view text = as_text(file);
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) fail("this is UTF-16 text; save it as UTF-8");
+    return as_utf8(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+}
+
 Path destination_of(const Path& path) {
     std::error_code error;
     // The first round stops following links at a folder that is missing.
@@ -69,7 +100,7 @@ Path destination_of(const Path& path) {
     return error ? path : real;
 }
 
-std::string identity_of(const Path& path) { return lower_case(destination_of(path).string()); }
+std::string identity_of(const Path& path) { return folded(destination_of(path).string()); }
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 

@@ -14,8 +14,24 @@ Bytes read_file(const Path& path, uint64_t limit = limits::FILE_BYTES);
 /// Up to `count` bytes from `offset`, or if that is negative from so far before the end. Empty if it cannot be read.
 std::string read_part(const Path& path, int64_t offset, size_t count);
 
-/// Finds `name` from `folder` as Windows would: either slash, any letter case. An exact match wins.
+/// Finds `name` from `folder` as Windows would: either slash, any letter case, and also any Unicode form. An exact
+/// match wins.
 std::optional<Path> find_file(const Path& folder, std::string_view name);
+
+/// Parts `FILE#NAME` at the first # that follows the name of a file. If there is none, it is all the file.
+std::pair<Path, std::string> split_reference(const std::string& reference, const Path& folder = {});
+
+/// Likewise by the name alone, after ".zip".
+std::pair<Path, std::string> split_zip_reference(const std::string& reference);
+
+/// The stem of the file, or of the one that it names within a zip.
+std::string stem_of_reference(const std::string& reference);
+
+/// Text from a format that does not say how it is encoded: UTF-8, or else Shift JIS, as Japanese Windows saves it.
+std::string as_utf8(std::string_view bytes);
+
+/// A whole text file likewise, without its byte order mark.
+std::string text_in(ByteSpan file);
 
 /// The same for every way to name one file, whether or not it exists, and in any letter case.
 std::string identity_of(const Path& path);

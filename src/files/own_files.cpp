@@ -1,13 +1,17 @@
 #include "files/own_files.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "files/file_kinds.h"
 
 namespace ramptoon {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// `relative` is in normal form, from the model's folder.
 bool stays_near_model(const Path& relative) {
@@ -43,10 +47,41 @@ std::optional<Path> find_own_file(const Path& folder, std::string_view name, Ext
     std::optional<Path> found = find_file(folder, own_name(name, extensions).string());
     if (!found) return found;
     std::error_code error;
-    Path real_folder = std::filesystem::canonical(folder / ".", error);
-    Path real_file = std::filesystem::canonical(*found, error);
+    Path real_folder = fs::canonical(folder / ".", error);
+    Path real_file = fs::canonical(*found, error);
     if (!stays_near_model(real_file.lexically_relative(real_folder))) refuse_foreign(name);
     return found;
+}
+
+bool is_own_file(const std::optional<Path>& folder, std::string_view name, Extensions extensions) try {
+    own_name(name, extensions);
+    if (folder) find_own_file(*folder, name, extensions);
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
+std::vector<Path> list_own_files(const Path& folder, Extensions extensions) {
+    constexpr size_t MOST_ENTRIES = 20'000;
+    std::vector<Path> files;
+    std::vector<Path> folders{"", ".."};
+    for (size_t next = 0, seen = 0; next < folders.size() && seen < MOST_ENTRIES; ++next) {
+        std::map<Path, bool> entries;  // in order, with whether each is a folder
+        std::error_code error;
+        for (fs::directory_iterator entry(folder / "." / folders[next], error), end;
+             entry != end && ++seen < MOST_ENTRIES; entry.increment(error)) {
+            const Path name = folders[next] / entry->path().filename();
+            if (stays_near_model(name)) entries[name] = entry->is_directory(error) && !entry->is_symlink(error);
+        }
+        if (next > 1 &&
+            std::ranges::any_of(entries, [](const auto& entry) { return is_named_as_a_model(entry.first); }))
+            continue;
+        for (const auto& [name, is_folder] : entries) {
+            if (is_folder) folders.push_back(name);
+            if (!is_folder && std::ranges::count(extensions, extension_of(name)) > 0) files.push_back(name);
+        }
+    }
+    return files;
 }
 
 }  // namespace ramptoon

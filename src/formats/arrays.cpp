@@ -4,7 +4,6 @@
 
 #include "core/text.h"
 #include "formats/readers.h"
-#include "image/decode.h"
 
 namespace ramptoon {
 namespace {
@@ -47,7 +46,7 @@ Submesh submesh_from(const MeshArrays& arrays) {
     return submesh;
 }
 
-Settings surface_from(const MeshArrays& arrays, uint64_t& texels) {
+Settings surface_from(const MeshArrays& arrays, ModelSource& source) {
     const vec4 color = vectors_from<4>(arrays.base_color, 1, "base_color").front();
     Settings surface{{MaterialKey::base_color, vec3(color)},
                      {MaterialKey::opacity, color.a},
@@ -55,12 +54,8 @@ Settings surface_from(const MeshArrays& arrays, uint64_t& texels) {
                      {MaterialKey::double_sided, arrays.double_sided ? 1 : 0}};
     if (arrays.texture.empty()) return surface;
     if (arrays.uvs.empty()) fail("it has a texture but no uvs");
-    texels += pixel_count(arrays.texture);
-    if (texels > limits::TEXELS)
-        fail(ErrorKind::OverLimit, "the textures decode to more than the limit of {} million pixels",
-             limits::TEXELS / 1'000'000);
-    surface.set(MaterialKey::base_texture, {.image = std::make_shared<const Image>(
-                                                arrays.name, Bytes(arrays.texture.begin(), arrays.texture.end()))});
+    surface.set(MaterialKey::base_texture,
+                {.image = source.embedded_image(arrays.name, Bytes(arrays.texture.begin(), arrays.texture.end()))});
     return surface;
 }
 
@@ -70,12 +65,12 @@ Asset asset_from_arrays(std::span<const MeshArrays> meshes, const std::string& n
     Asset asset;
     asset.name = name;
     asset.format = "arrays";
-    uint64_t texels = 0;
+    ModelSource source(name, {}, Resolver(FileResolver()));
     for (const MeshArrays& arrays : meshes) {
         concerning(fmt::format("{}: mesh {}", name, in_quotes(arrays.name)), [&] {
             Submesh submesh = submesh_from(arrays);
             if (!submesh.triangles.empty())
-                add_object(asset, arrays.name, std::move(submesh), surface_from(arrays, texels));
+                add_object(asset, arrays.name, std::move(submesh), surface_from(arrays, source));
         });
     }
     asset.materials.push_back({"default", {}, {}});

@@ -5,10 +5,15 @@
 
 #include "asset/shapes.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
 #include "files/file_kinds.h"
-#include "formats/converted.h"
+#include "formats/bvh.h"
+#include "formats/download.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mascot.h"
+#include "formats/mmd/mmd.h"
+#include "formats/obj.h"
 #include "formats/origin.h"
 
 namespace ramptoon {
@@ -16,49 +21,86 @@ namespace {
 
 /// `read` fills in the asset, with its default material, and with `link_nodes` if its nodes have children.
 struct Reader {
-    bool (*accepts)(const ModelSource&);
+    std::string_view mark;  // with which such a file starts, in lower case
+    std::string_view extension;
     Asset (*read)(ModelSource&);
 };
 
-bool is_glb(const ModelSource& source) { return as_text(source.bytes).starts_with("glTF"); }
-
-/// The first that accepts a file reads it. What a file starts with counts for more than its name.
 constexpr auto READERS = std::to_array<Reader>({
-    {is_glb, read_gltf},
-    {[](const ModelSource& source) { return is_fbx(source.bytes) || extension_of(source.name) == ".fbx"; }, read_fbx},
-    {[](const ModelSource& source) { return extension_of(source.name) == ".obj"; }, read_obj},
-    {[](const ModelSource&) { return true; }, read_gltf},
+    {"gltf", ".glb", read_gltf},
+    {"kaydara fbx binary", ".fbx", read_fbx},
+    {"; fbx ", ".fbx", read_fbx},
+    {"pmx", ".pmx", read_pmx},
+    {"pmd", ".pmd", read_pmd},
+    {"vocaloid motion data", ".vmd", read_vmd},
+    {"vocaloid pose data", ".vpd", read_vpd},
+    {"hierarchy", ".bvh", read_bvh},
+    {"mtllib ", ".obj", read_obj},
 });
+
+/// What a file starts with counts for more than its name. Any other is taken for a glTF's JSON.
+Asset read_by_kind(ModelSource& source) {
+    std::string_view raw = as_text(source.bytes).substr(0, 256);
+    const std::string start = lower_case(trimmed(raw.substr(raw.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    const auto* reader =
+        std::ranges::find_if(READERS, [&](const Reader& known) { return start.starts_with(known.mark); });
+    if (reader != READERS.end()) return reader->read(source);
+    refuse_other_model_format(source.name);
+    refuse_wrong_kind(source.bytes, FileUse::Model);
+    if (source.bytes.empty()) fail("the file is empty");
+    reader = std::ranges::find(READERS, extension_of(source.name), &Reader::extension);
+    return reader != READERS.end() ? reader->read(source) : read_gltf(source);
+}
+
+/// A small file can ask for a great deal by naming one mesh many times.
+void check_triangles(const Asset& asset) {
+    uint64_t triangles = 0;
+    for (const Node& node : asset.nodes) {
+        if (node.mesh == NONE) continue;
+        for (const Submesh& submesh : asset.meshes[node.mesh].submeshes)
+            triangles += uint64_t{submesh.triangles.size()} * instances_of(node).size();
+        if (triangles > limits::TRIANGLES)
+            fail(ErrorKind::OverLimit, "more than the limit of {} triangles", limits::TRIANGLES);
+    }
+}
 
 }  // namespace
 
-Asset read_asset(const Path& file, const std::stop_token& stop) {
-    if (file == "builtin:demo" || file == "builtin:ball") {
-        Asset asset = file == "builtin:demo" ? mascot_asset() : ball_asset();
-        asset.file = file;
+Asset read_asset(const Path& reference, const std::stop_token& stop, Wanted wanted) {
+    if (reference == "builtin:demo" || reference == "builtin:ball") {
+        Asset asset = reference == "builtin:demo" ? mascot_asset() : ball_asset();
+        asset.file = reference;
         return asset;
     }
     Stopwatch clock;
+    auto [file, entry] = split_reference(reference.string());
+    if (entry.empty()) file = reference;
     Bytes bytes = read_file(file);
     const Timing reading{"read", clock.lap()};
-    Asset asset = read_asset({file, std::move(bytes), Resolver(file.parent_path()), stop});
-    asset.file = file;
+    Asset asset = read_asset({file, std::move(bytes), Resolver(file.parent_path()), stop}, entry, wanted);
+    asset.file = reference;
     asset.files.push_back(file);
     asset.inputs.push_back(file);
     asset.timings.insert(asset.timings.begin(), reading);
     return asset;
 }
 
-Asset read_asset(ModelSource source) {
+Asset read_asset(ModelSource source, const std::string& entry, Wanted wanted) {
     Stopwatch clock;
-    Asset asset = concerning(source.name.string(), [&] {
-        stop_if_asked(source.stop);
-        if (!is_glb(source)) refuse_other_model_format(source.name);
-        refuse_wrong_kind(source.bytes, FileUse::Model);
-        return std::ranges::find_if(READERS, [&](const Reader& reader) { return reader.accepts(source); })
-            ->read(source);
+    const std::string name = source.name.string() + (entry.empty() ? "" : "#" + entry);
+    Asset asset = concerning(name, [&] {
+        source.spend(0);
+        if (is_zip(source)) {
+            open_download(source, entry, wanted);
+        } else if (!entry.empty()) {
+            fail("only a zip holds files to choose from with #");
+        }
+        Asset read = read_by_kind(source);
+        check_triangles(read);
+        return read;
     });
-    asset.name = source.name.string();
+    asset.name = name;
+    asset.warnings.insert(asset.warnings.begin(), source.warnings.begin(), source.warnings.end());
     asset.files = source.resolver.files_read();
     asset.inputs = source.resolver.files_named();
     asset.inputs.insert(asset.inputs.end(), asset.files.begin(), asset.files.end());

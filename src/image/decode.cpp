@@ -9,16 +9,16 @@
 
 #include "core/fail.h"
 #include "files/file_kinds.h"
+#include "image/dds.h"
 #include "image/exr.h"
+#include "image/stb.h"
 
 namespace ramptoon {
 namespace {
 
-using Allocate = std::function<uint32_t*(ivec2)>;
-
 size_t byte_count(ivec2 size) { return size_t{4} * size.x * size.y; }
 
-void decode_png(ByteSpan file, const Allocate& allocate) {
+void decode_png(ByteSpan file, const AllocatePixels& allocate) {
     std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> png(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
     auto check = [](int status) {
         if (status != 0) fail("damaged PNG ({})", spng_strerror(status));
@@ -31,7 +31,7 @@ void decode_png(ByteSpan file, const Allocate& allocate) {
 }
 
 /// Returns what was wrong with it, if the decoder could go on.
-std::string decode_jpeg(ByteSpan file, const Allocate& allocate) {
+std::string decode_jpeg(ByteSpan file, const AllocatePixels& allocate) {
     std::unique_ptr<void, decltype(&tjDestroy)> jpeg(tjInitDecompress(), tjDestroy);
     std::string damage;
     auto check = [&](int status) {
@@ -51,7 +51,7 @@ std::string decode_jpeg(ByteSpan file, const Allocate& allocate) {
     return damage;
 }
 
-void decode_webp(ByteSpan file, const Allocate& allocate) {
+void decode_webp(ByteSpan file, const AllocatePixels& allocate) {
     int width = 0;
     int height = 0;
     if (WebPGetInfo(file.data(), file.size(), &width, &height) == 0) fail("damaged WebP");
@@ -72,13 +72,13 @@ ivec2 checked_size(int64_t width, int64_t height, uint64_t most_pixels) {
     return {width, height};
 }
 
-void decode_image(ByteSpan file, const Allocate& allocate, std::string* damage) {
+void decode_image(ByteSpan file, const AllocatePixels& allocate, std::string* damage) {
     std::string_view start = as_text(file);
     refuse_wrong_kind(file, FileUse::Image);
     if (start.starts_with("\x89PNG")) return decode_png(file, allocate);
     if (start.starts_with("RIFF")) return decode_webp(file, allocate);
-    if (!start.starts_with("\xff\xd8"))
-        fail(ErrorKind::Unsupported, "not a PNG, JPEG or WebP image; save it as one of those");
+    if (start.starts_with("DDS ")) return decode_dds(file, allocate);
+    if (!start.starts_with("\xff\xd8")) return decode_with_stb(file, allocate);  // a TGA has no mark to know it by
     std::string found = decode_jpeg(file, allocate);
     if (damage) *damage = found;
     // Some programs pad a JPEG, which costs no pixel.

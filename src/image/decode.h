@@ -10,9 +10,12 @@ namespace ramptoon {
 /// The size that a header states. Throws if it is empty or past a limit.
 ivec2 checked_size(int64_t width, int64_t height, uint64_t most_pixels = UINT64_MAX);
 
-/// Decodes a PNG, JPEG or WebP to 8-bit RGBA rows, in the memory that `allocate` gives for the image's size.
+/// Gives the memory for an image of that size.
+using AllocatePixels = std::function<uint32_t*(ivec2)>;
+
+/// Decodes a PNG, JPEG, WebP, TGA, BMP, DDS or PSD to 8-bit RGBA rows.
 /// A JPEG that is cut short or corrupt in part is an error, unless there is a `damage` to say so in.
-void decode_image(ByteSpan file, const std::function<uint32_t*(ivec2)>& allocate, std::string* damage = nullptr);
+void decode_image(ByteSpan file, const AllocatePixels& allocate, std::string* damage = nullptr);
 
 /// From its header alone; 0 if that is damaged. Throws if a side is past the limit.
 size_t pixel_count(ByteSpan file);

@@ -93,6 +93,26 @@ void bound_alpha(MipChain& chain) {
     }
 }
 
+/// Games also keep gloss and masks in alpha. That is all clear, or it varies without ever being clear or opaque.
+MipChain::Alpha purpose_of(std::span<const std::array<uint8_t, 2>> blocks) {
+    constexpr int CLEAR = 8;
+    constexpr int OPAQUE = 247;
+    constexpr size_t SOFT_ONE_IN = 500;  // of the blocks that show; a cut-out's edges are too thin to fill any
+    int least = 255;
+    int greatest = 0;
+    size_t shown = 0;
+    size_t soft = 0;
+    for (const auto& [low, high] : blocks) {
+        least = std::min<int>(least, low);
+        greatest = std::max<int>(greatest, high);
+        shown += high > CLEAR ? 1 : 0;
+        soft += (low > CLEAR || high < 128) && high > CLEAR && high < OPAQUE ? 1 : 0;
+    }
+    if (shown == 0 || least >= OPAQUE || (least > CLEAR && greatest < OPAQUE && greatest - least > CLEAR))
+        return MipChain::Alpha::Unused;
+    return soft * SOFT_ONE_IN > shown || least > CLEAR ? MipChain::Alpha::Soft : MipChain::Alpha::CutsOut;
+}
+
 uint32_t* allocate_levels(MipChain& chain, ivec2 size) {
     chain.size = size;
     chain.levels = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.x, size.y))));
@@ -105,6 +125,38 @@ uint32_t* allocate_levels(MipChain& chain, ivec2 size) {
     chain.words = Buffer<uint32_t>(end);
     std::ranges::copy(starts, chain.words.data());
     return &chain.words[starts[0]];
+}
+
+struct Texels {
+    ivec2 size{1};
+    std::vector<uint32_t> values{~0U};
+
+    /// White if there is no file.
+    explicit Texels(ByteSpan file) {
+        if (file.empty()) return;
+        decode_image(file, [&](ivec2 decoded) {
+            size = decoded;
+            values.resize(size_t{1} * size.x * size.y);
+            return values.data();
+        });
+    }
+
+    /// The nearest to a texel of an image of another size.
+    [[nodiscard]] uint32_t at(ivec2 texel, ivec2 other) const {
+        return values[size_t{1} * (texel.y * size.y / other.y) * size.x + texel.x * size.x / other.x];
+    }
+};
+
+void decode_masked(ByteSpan file, ByteSpan mask_file, const AllocatePixels& allocate) {
+    const Texels colors(file);
+    const Texels mask(mask_file);
+    const bool has_alpha = std::ranges::any_of(mask.values, [](uint32_t texel) { return texel >> 24 < 255; });
+    const ivec2 size = mask.values.size() > colors.values.size() ? mask.size : colors.size;
+    uint32_t* merged = allocate(size);
+    for (ivec2 texel(0); texel.y < size.y; ++texel.y) {
+        for (texel.x = 0; texel.x < size.x; ++texel.x)
+            *merged++ = (colors.at(texel, size) & 0xffffff) | (mask.at(texel, size) >> (has_alpha ? 24 : 8)) << 24;
+    }
 }
 
 }  // namespace
@@ -151,10 +203,17 @@ std::shared_ptr<const MipChain> Image::mips(bool is_color) const {
     auto& cached = mips_[is_color ? 1 : 0];
     if (!cached) {
         auto chain = std::make_shared<MipChain>();
-        decode_image(
-            file_, [&](ivec2 size) { return allocate_levels(*chain, size); }, &chain->damage);
+        auto allocate = [&](ivec2 size) { return allocate_levels(*chain, size); };
+        if (mask_.empty()) {
+            decode_image(file_, allocate, &chain->damage);
+        } else {
+            decode_masked(file_, mask_, allocate);
+        }
         for (int level = 1; level < chain->levels; ++level) reduce(*chain, level, is_color);
         bound_alpha(*chain);
+        chain->alpha = purpose_of(chain->alpha_blocks);
+        if (!mask_.empty() && chain->alpha == MipChain::Alpha::Unused && !chain->alpha_blocks.empty())
+            chain->alpha = MipChain::Alpha::Soft;
         cached = std::move(chain);
     }
     return cached;

@@ -22,6 +22,9 @@ struct MipChain {
     Buffer<uint32_t> words;
     /// Least and greatest alpha in each block of texels; empty if the image is opaque.
     std::vector<std::array<uint8_t, 2>> alpha_blocks;
+    /// What its alpha seems to be for.
+    enum class Alpha { Unused, CutsOut, Soft };
+    Alpha alpha = Alpha::Unused;
     /// What is wrong with the file, if only part of it could be decoded.
     std::string damage;
 
@@ -32,7 +35,10 @@ struct MipChain {
 /// An image file, decoded when first drawn. Thread-safe.
 class Image {
 public:
-    Image(std::string name, Bytes file) : name_(std::move(name)), file_(std::move(file)) {}
+    /// A `mask` is another image, which is stretched over this one and replaces its alpha: by its own alpha if it has
+    /// one, and else by its grey. With a mask `file` may be empty, for white.
+    Image(std::string name, Bytes file, Bytes mask = {})
+        : name_(std::move(name)), file_(std::move(file)), mask_(std::move(mask)) {}
 
     /// The same object for as long as one is held and the file is unchanged, so that an edit need not decode it again.
     static std::shared_ptr<const Image> open(const Path& file);
@@ -46,6 +52,7 @@ public:
 private:
     std::string name_;
     Bytes file_;
+    Bytes mask_;
     mutable std::mutex mutex_;
     mutable std::array<std::shared_ptr<const MipChain>, 2> mips_;
 };

@@ -96,14 +96,12 @@ int read_set(const Parameter& parameter, const Entry& entry) {
     return bits;
 }
 
-/// A clip is a file if there is one of that name, with or without a #name after it.
+/// A clip is a file if there is one of that name. Any file may have a #name after it.
 std::string read_file_or_name(const Parameter& parameter, const Entry& entry) {
     std::string text = entry.node().is_integer() ? std::to_string(entry.integer(0, 1e6)) : entry.text();
-    if (parameter.name == "file") return text.starts_with("builtin:") ? text : entry.file().string();
-    for (size_t end : {text.size(), std::min(text.rfind('#'), text.size())}) {
-        if (auto found = find_file(entry.folder(), text.substr(0, end))) return found->string() + text.substr(end);
-    }
-    return text;
+    const auto [file, name] = split_reference(text, entry.folder());
+    if (!name.empty()) return file.string() + "#" + name;
+    return parameter.name != "file" || text.starts_with("builtin:") ? file.string() : entry.file().string();
 }
 
 Value read_fixed_value(const Parameter& parameter, const Entry& entry, std::vector<Path>& files) {

@@ -19,7 +19,4 @@ int stop_signal();
 /// Becomes another program that is installed beside this one. It returns only if that cannot be started.
 void switch_to_program(const std::filesystem::path& name, std::vector<std::string> arguments);
 
-/// Has the system end this process, with no core file, if it goes past either limit.
-void limit_own_resources(uint64_t bytes, int cpu_seconds);
-
 }  // namespace ramptoon

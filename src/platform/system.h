@@ -1,6 +1,7 @@
 #pragma once
 
-#include "platform/file_system.h"
+#include <string>
+#include <string_view>
 
 namespace ramptoon {
 
@@ -9,8 +10,10 @@ std::string environment_variable(const char* name);
 
 std::string host_name();
 
-/// The shared library or the program that holds this code.
-Path library_file();
+enum class Encoding { Utf16, ShiftJis };  // little-endian, and as Windows extends it
+
+/// What is not valid in that encoding becomes U+FFFD, and a last character that is cut in two is left out.
+std::string utf8_from(Encoding encoding, std::string_view bytes);
 
 /// `*`, `?` and `[abc]`, in any letter case. A name always matches itself, whatever signs it holds.
 bool glob_matches(const std::string& pattern, const std::string& name);

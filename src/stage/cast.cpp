@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/file_kinds.h"
 #include "formats/readers.h"
 
 namespace ramptoon {
@@ -11,31 +12,36 @@ namespace {
 class FileCache {
 public:
     FileCache(const Cast& previous, std::stop_token stop) : stop_(std::move(stop)) {
+        if (previous.camera_file)
+            assets_.emplace(Key(previous.camera_file->file, Wanted::Motion), previous.camera_file);
         for (const CastMember& member : previous.members) {
-            if (member.clip_file) assets_.emplace(member.clip_file->file, member.clip_file);
+            if (member.clip_file) assets_.emplace(Key(member.clip_file->file, Wanted::Motion), member.clip_file);
             // One from memory has no file, whatever it is called.
             if (const Path& file = member.model->asset().file; !file.empty()) {
-                assets_.emplace(file, member.model->shared_asset());
+                assets_.emplace(Key(file, Wanted::Model), member.model->shared_asset());
                 models_.emplace(file, member.model);
             }
         }
     }
 
-    std::shared_ptr<const Asset> asset(const Path& file) {
-        auto& asset = assets_[file];
-        if (!asset) asset = std::make_shared<const Asset>(read_asset(file, stop_));
+    std::shared_ptr<const Asset> asset(const Path& file, Wanted wanted) {
+        const bool is_plain = is_named_as_a_model(file);  // and not a zip, so that it is the same whatever is wanted
+        auto& asset = assets_[{file, is_plain && assets_.contains({file, Wanted::Model}) ? Wanted::Model : wanted}];
+        if (!asset) asset = std::make_shared<const Asset>(read_asset(file, stop_, wanted));
         return asset;
     }
 
     std::shared_ptr<const AnalysedModel> model(const Path& file) {
         auto& model = models_[file];
-        if (!model) model = std::make_shared<const AnalysedModel>(asset(file));
+        if (!model) model = std::make_shared<const AnalysedModel>(asset(file, Wanted::Model));
         return model;
     }
 
 private:
+    using Key = std::pair<Path, Wanted>;
+
     std::stop_token stop_;
-    std::map<Path, std::shared_ptr<const Asset>> assets_;
+    std::map<Key, std::shared_ptr<const Asset>> assets_;
     std::map<Path, std::shared_ptr<const AnalysedModel>> models_;
 };
 
@@ -66,22 +72,33 @@ void apply_rule(const ModelRule& rule, std::vector<CastMember>& members) {
     if (!used) fail("{}: error: \"{}\" names no model, and has no file", rule.where, rule.pattern);
 }
 
-/// `clip` is one of the model's own, or FILE, or FILE#NAME.
+/// `clip` is one of the model's own, or FILE, or FILE#CLIP; and FILE may be ZIP#NAME.
 void choose_clip(CastMember& member, FileCache& cache) {
     const std::string* clip = member.choreography.settings.find(ModelKey::clip);
     if (!clip) return;
-    auto is_file = [](const std::string& name) {
-        std::error_code missing;
-        return std::filesystem::is_regular_file(name, missing);
-    };
     std::shared_ptr<const Asset> source = member.model->shared_asset();
     std::string name = *clip;
-    const std::string file = is_file(*clip) ? *clip : clip->substr(0, clip->rfind('#'));
-    if (is_file(file) && std::ranges::count(source->clips, *clip, &Clip::name) == 0) {
-        source = member.clip_file = cache.asset(file);
-        name = clip->substr(std::min(file.size() + 1, clip->size()));
+    if (auto [file, rest] = split_reference(*clip);
+        find_file("", file.string()) && std::ranges::count(source->clips, *clip, &Clip::name) == 0) {
+        if (extension_of(file) == ".zip" && !rest.empty()) {
+            const size_t end = std::min(rest.find('#'), rest.size());
+            file += "#" + rest.substr(0, end);
+            rest.erase(0, end + 1);
+        }
+        source = member.clip_file = cache.asset(file, Wanted::Motion);
+        name = rest;
     }
     member.choreography.clip = clip_of(source, find_clip(*source, name));
+    if (member.clip_file && source->is_mmd && !source->cameras.empty())
+        fail("{} moves a camera, and not a model; give it with --camera, or as camera.file", source->name);
+}
+
+std::shared_ptr<const Asset> camera_file_of(const LookData& look, FileCache& cache) {
+    const std::string* file = look.camera.find(CameraKey::file);
+    if (!file) return nullptr;
+    std::shared_ptr<const Asset> asset = cache.asset(*file, Wanted::Motion);
+    if (asset->cameras.empty()) fail("{} has no camera", asset->name);
+    return asset;
 }
 
 }  // namespace
@@ -94,10 +111,11 @@ Cast cast_models(std::span<const std::shared_ptr<const AnalysedModel>> given, co
                  const Cast& previous, const std::stop_token& stop) {
     FileCache cache(previous, stop);
     Cast cast{{}, given.size()};
-    for (const auto& model : given) cast.members.push_back({model, Path(model->asset().name).stem().string()});
+    for (const auto& model : given) cast.members.push_back({model, stem_of_reference(model->asset().name)});
     add_listed_models(look, cache, cast.members);
     for (const ModelRule& rule : look.models) apply_rule(rule, cast.members);
     for (CastMember& member : cast.members) choose_clip(member, cache);
+    cast.camera_file = camera_file_of(look, cache);
     return cast;
 }
 

@@ -19,7 +19,8 @@ struct CastMember {
 
 struct Cast {
     std::vector<CastMember> members;
-    size_t given = 0;  // so many came from the caller; the rest are the look's
+    size_t given = 0;                            // so many came from the caller; the rest are the look's
+    std::shared_ptr<const Asset> camera_file{};  // null unless the look names one
 
     bool operator==(const Cast&) const = default;
 };

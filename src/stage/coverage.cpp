@@ -9,7 +9,8 @@ namespace ramptoon {
 namespace {
 
 /// The least and greatest alpha on a triangle.
-vec2 alpha_range(const Material& material, ivec3 corners, const Geometry& geometry, const MaterialTable& table) {
+vec2 alpha_range(const Material& material, ivec3 corners, const Geometry& geometry, std::span<const Float4> uvs,
+                 const MaterialTable& table) {
     vec2 range(material.opacity);
     if (material.vertex_colors != 0) {
         auto [low, high] = std::minmax(
@@ -23,7 +24,7 @@ vec2 alpha_range(const Material& material, ivec3 corners, const Geometry& geomet
     if (map.animated == 0 && map.uv_set != UV_SCREEN) {
         box = {};
         for (int i = 0; i < 3; ++i) {
-            vec4 pair = (*geometry.uvs)[map.uv_set / 2 * geometry.first_vertices.back() + corners[i]].v;
+            vec4 pair = uvs[map.uv_set / 2 * geometry.first_vertices.back() + corners[i]].v;
             vec3 uv1 = map.uv_set % 2 == 0 ? vec3(pair.x, pair.y, 1) : vec3(pair.z, pair.w, 1);
             box.add(vec3(glm::dot(uv1, map.u_from_uv1), glm::dot(uv1, map.v_from_uv1), 0));
         }
@@ -34,7 +35,7 @@ vec2 alpha_range(const Material& material, ivec3 corners, const Geometry& geomet
 
 }  // namespace
 
-std::vector<Triangle> tag_triangles(const Geometry& geometry, const MaterialTable& table) {
+std::vector<Triangle> tag_triangles(const Geometry& geometry, std::span<const Float4> uvs, const MaterialTable& table) {
     const std::vector<Material>& materials = *table.materials;
     // Where depth alone orders the blending, a blended triangle that is wholly opaque might as well be solid.
     bool ordered = std::ranges::any_of(materials, [](const Material& m) {
@@ -47,12 +48,12 @@ std::vector<Triangle> tag_triangles(const Geometry& geometry, const MaterialTabl
             ivec3 corners = geometry.triangles[i];
             int cover = COVER_SOLID;
             if (material.alpha_mode == ALPHA_MASK) {
-                vec2 alpha = alpha_range(material, corners, geometry, table);
+                vec2 alpha = alpha_range(material, corners, geometry, uvs, table);
                 cover = alpha.y < material.alpha_cutoff   ? COVER_NONE
                         : alpha.x < material.alpha_cutoff ? COVER_CUT
                                                           : COVER_SOLID;
             } else if (material.alpha_mode == ALPHA_BLEND) {
-                vec2 alpha = alpha_range(material, corners, geometry, table);
+                vec2 alpha = alpha_range(material, corners, geometry, uvs, table);
                 cover = alpha.y <= 0 ? COVER_NONE : alpha.x < 1 || ordered ? COVER_BLEND : COVER_SOLID;
             }
             triangles[i] = {corners, triangle_tag(static_cast<int>(index), cover)};

@@ -30,18 +30,16 @@ void take_state(ModelState state, size_t model, Moment& moment) {
     moment.has_moved = true;
 }
 
-/// Has the camera stand where a model's own does. It aims at a point as far away as `middle`, which an orbit goes
-/// round.
-void take_authored_camera(const Attachment& camera, const Pose& pose, vec3 middle, Settings& settings) {
-    const mat4& world = pose.world[camera.node];
-    vec3 eye = world[3];
+/// Has the camera stand where a file's does. It aims at a point as far away as `middle`, which an orbit goes round.
+void take_authored_camera(const Mount& camera, vec3 middle, Settings& settings) {
     if (!settings.has(CameraKey::fov) && !settings.has(CameraKey::ortho_height))
         settings.by_name.insert(camera.settings.by_name.begin(), camera.settings.by_name.end());
     settings.erase(CameraKey::yaw);
     settings.erase(CameraKey::pitch);
-    settings.set(CameraKey::position, eye);
-    settings.set(CameraKey::target, eye - unit_or(world[2], AXIS_Z) * std::max(glm::distance(eye, middle), 1e-3f));
-    settings.set(CameraKey::up, unit_or(world[1], AXIS_Y));
+    settings.set(CameraKey::position, camera.position);
+    settings.set(CameraKey::target,
+                 camera.position - camera.back * std::max(glm::distance(camera.position, middle), 1e-3f));
+    settings.set(CameraKey::up, camera.up);
 }
 
 }  // namespace
@@ -57,7 +55,15 @@ Moment StageData::at(double time, double fps) const {
         const Animator& animator = *(*models_)[i].animator;
         if (animator.duration() > 0) take_state(animator.at(moment.time), i, moment);
     }
+    moment.mounts = mounts_at(time, moment.time, moment.poses);
     return moment;
+}
+
+Mounts StageData::mounts_at(double time, double models_time, std::span<const Pose> poses) const {
+    Mounts mounts;
+    if (cast_.camera_file) add_files_mounts(*cast_.camera_file, *models_, time, origin_, mounts);
+    add_models_mounts(*models_, poses, models_time, mounts);
+    return mounts;
 }
 
 Settings StageData::camera_settings(const Moment& moment) const {
@@ -65,12 +71,8 @@ Settings StageData::camera_settings(const Moment& moment) const {
     for (auto key : {CameraKey::position, CameraKey::target}) {
         if (const vec3* point = settings.find(key)) settings.set(key, vec3(dvec3(*point) - origin_));
     }
-    for (size_t i = 0; i < models_->size() && settings.get(CameraKey::authored) != 0; ++i) {
-        const std::vector<Attachment>& cameras = (*models_)[i].asset().cameras;
-        if (cameras.empty()) continue;
-        take_authored_camera(cameras.front(), moment.poses[i], subject_->box.centre(), settings);
-        break;
-    }
+    if ((cast_.camera_file || settings.get(CameraKey::authored) != 0) && !moment.mounts.cameras.empty())
+        take_authored_camera(moment.mounts.cameras.front(), subject_->box.centre(), settings);
     return settings;
 }
 
@@ -101,7 +103,7 @@ bool StageData::turn_eyes_to(vec3 eye, Moment& moment) const {
     return any;
 }
 
-/// Keyframes and some expressions change the materials.
+/// Keyframes and some expressions change the materials, or where their textures lie.
 void StageData::set_materials(Frame& frame, const Moment& moment) const {
     bool changed = has_keyed_materials(*look_);
     for (size_t model = 0; model < models_->size(); ++model) {
@@ -113,12 +115,15 @@ void StageData::set_materials(Frame& frame, const Moment& moment) const {
     }
     frame.material_table = material_table_;
     frame.triangles = triangles_;
-    if (!changed) return;
-    Warnings given_already;
-    std::vector<Draw> draws = visible_draws(*models_, *moment.look, moment.expressions, given_already);
-    assert(geometry_->serves(draws) && "`visible` takes no keyframes");
-    frame.material_table = make_material_table(draws, *moment.look, given_already);
-    frame.triangles = share(tag_triangles(*geometry_, frame.material_table));
+    frame.uvs = morphed_uvs(*geometry_, moment.poses);
+    if (!changed && frame.uvs == geometry_->uvs) return;
+    if (changed) {
+        Warnings given_already;
+        std::vector<Draw> draws = visible_draws(*models_, *moment.look, moment.expressions, given_already);
+        assert(geometry_->serves(draws) && "`visible` takes no keyframes");
+        frame.material_table = make_material_table(draws, *moment.look, given_already);
+    }
+    frame.triangles = share(tag_triangles(*geometry_, *frame.uvs, frame.material_table));
     reuse(frame.triangles, triangles_);
     reuse(frame.material_table.ramps, material_table_.ramps);
 }
@@ -140,11 +145,10 @@ Frame StageData::frame(const View& view, const Subject* subject) const {
 
     timed(timings, "materials", [&] { set_materials(frame, moment); });
     const LookData& look = *moment.look;
-    frame.lights =
-        share(place_lights(look, authored_lights(*models_, moment.poses, poses_, look.scene, subject_->points),
-                           frame.data.camera, origin_));
+    frame.lights = share(
+        place_lights(look, authored_lights(moment.mounts.lights, first_mounts_.lights, look.scene, subject_->points),
+                     frame.data.camera, origin_));
     frame.colors = geometry_->colors;
-    frame.uvs = geometry_->uvs;
     frame.first_vertices = geometry_->first_vertices;
     frame.data.size = {view.width, view.height};
     frame.data.time = static_cast<float>(moment.time);

@@ -181,4 +181,18 @@ Geometry make_geometry(std::shared_ptr<const StagedModels> models, std::vector<D
     return geometry;
 }
 
+Shared<Float4> morphed_uvs(const Geometry& geometry, std::span<const Pose> poses) {
+    std::vector<Float4> uvs;
+    for (size_t index = 0; index < geometry.draws.size(); ++index) {
+        const Draw& draw = geometry.draws[index];
+        for (const auto& [vertex, target, shift] : draw.submesh->uv_deltas) {
+            const float weight = poses[draw.model].weights[draw.node][target];
+            if (weight == 0) continue;
+            if (uvs.empty()) uvs = *geometry.uvs;
+            uvs[geometry.first_vertices[index] + vertex].v += vec4(shift * weight, 0, 0);
+        }
+    }
+    return uvs.empty() ? geometry.uvs : share(std::move(uvs));
+}
+
 }  // namespace ramptoon

@@ -39,4 +39,7 @@ struct Geometry {
 Geometry make_geometry(std::shared_ptr<const StagedModels> models, std::vector<Draw> draws, bool repair,
                        Timings& timings);
 
+/// The geometry's own array, unless a morph moves any.
+Shared<Float4> morphed_uvs(const Geometry& geometry, std::span<const Pose> poses);
+
 }  // namespace ramptoon

@@ -5,14 +5,12 @@
 namespace ramptoon {
 namespace {
 
-std::vector<Light> attached_lights(const StagedModels& models, std::span<const Pose> poses) {
+std::vector<Light> attached_lights(std::span<const Mount> mounts) {
     std::vector<Light> lights;
-    for (size_t i = 0; i < models.size(); ++i) {
-        for (const Attachment& attached : models[i].asset().lights) {
-            Light& light = lights.emplace_back(light_record(attached.settings));
-            light.position = poses[i].position(attached.node);
-            light.direction = unit_or(poses[i].world[attached.node][2], AXIS_Z);
-        }
+    for (const Mount& mount : mounts) {
+        Light& light = lights.emplace_back(light_record(mount.settings));
+        light.position = mount.position;
+        light.direction = mount.back;
     }
     if (lights.size() > limits::LIGHTS)
         fail(ErrorKind::OverLimit, "the models have more than the limit of {} lights", limits::LIGHTS);
@@ -39,13 +37,12 @@ float automatic_scale(std::span<const Light> lights, std::span<const vec3> point
 
 }  // namespace
 
-std::vector<Light> authored_lights(const StagedModels& models, std::span<const Pose> poses,
-                                   std::span<const Pose> first_poses, const Settings& settings,
-                                   std::span<const vec3> points) {
+std::vector<Light> authored_lights(std::span<const Mount> mounts, std::span<const Mount> at_first,
+                                   const Settings& settings, std::span<const vec3> points) {
     if (settings.get(SceneKey::authored_lights) == 0) return {};
-    std::vector<Light> lights = attached_lights(models, poses);
+    std::vector<Light> lights = attached_lights(mounts);
     const auto* chosen = settings.find(SceneKey::authored_light_scale);
-    float scale = chosen ? *chosen : automatic_scale(attached_lights(models, first_poses), points);
+    float scale = chosen ? *chosen : automatic_scale(attached_lights(at_first), points);
     for (Light& light : lights) light.intensity *= scale;
     return lights;
 }

@@ -63,6 +63,7 @@ void lay_model_over(Settings& settings, const AuthoredMaterial& material, const 
         if (const float* offset = material.style.find(MaterialKey::diffuse_offset))
             settings.set(MaterialKey::diffuse_offset, std::min(*offset, scene.get(SceneKey::authored_offset_limit)));
     }
+    if (scene.get(SceneKey::authored_toon) != 0) merge(Table::Material, settings, material.toon);
     if (scene.get(SceneKey::authored_unlit) != 0 && material.unlit) settings.set(MaterialKey::unlit, 1);
 }
 

@@ -104,6 +104,7 @@ private:
 
     Material finish(const Settings& settings, size_t uv_sets) {
         Material material = plain_.at(&settings);
+        if (material.alpha_mode == ALPHA_AUTO) material.alpha_mode = alpha_mode_for(settings);
         for (const Parameter& parameter : parameters(Table::Material)) {
             if (!is_ramp(parameter.kind)) continue;
             field<int>(material, parameter) =
@@ -120,6 +121,16 @@ private:
             material.is_faint = greatest_alpha(material) < material.alpha_cutoff - ALPHA_SLACK ? 1 : 0;
         if (material.pixel_maps > MAX_MAPS) throw std::logic_error("MAX_MAPS is too small for material.def");
         return material;
+    }
+
+    [[nodiscard]] int alpha_mode_for(const Settings& settings) const {
+        if (settings.get(MaterialKey::opacity) < 1) return ALPHA_BLEND;
+        const Image* image = settings.get(MaterialKey::base_texture).image.get();
+        const int number = image ? texture_numbers_.at({image, true}) : NONE;
+        const MipChain::Alpha alpha = number == NONE ? MipChain::Alpha::Unused : textures_[number].mips->alpha;
+        return alpha == MipChain::Alpha::Soft      ? ALPHA_BLEND
+               : alpha == MipChain::Alpha::CutsOut ? ALPHA_MASK
+                                                   : ALPHA_OPAQUE;
     }
 
     [[nodiscard]] float greatest_alpha(const Material& material) const {

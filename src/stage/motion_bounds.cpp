@@ -91,7 +91,7 @@ void add_motion(const Geometry& geometry, int number, const HeadFit& head, const
     double duration = model.animator->duration();
     int samples = static_cast<int>(std::clamp(duration * SAMPLES_A_SECOND, 1.0, MOST_SAMPLES));
     for (int sample = 0; sample <= samples; ++sample) {
-        Pose pose = model.animator->at(duration * sample / samples).pose;
+        Pose pose = model.animator->rough_pose(duration * sample / samples);
         subject.head.add(posed_head_box(head, pose));
         for (const auto& [bone, points] : outermost) {
             if (scale_in(pose.world[bone]) < SHRUNK * scale_in(model.still.world[bone])) continue;

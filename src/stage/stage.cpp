@@ -28,7 +28,8 @@ StageData::StageData(Cast cast, std::shared_ptr<const LookData> look, const Stag
     add_times(timings_, beside);
     stop_if_asked(stop);
 
-    timed(timings_, "coverage", [&] { triangles_ = share(tag_triangles(*geometry_, material_table_)); });
+    timed(timings_, "coverage",
+          [&] { triangles_ = share(tag_triangles(*geometry_, *geometry_->uvs, material_table_)); });
     if (previous) {
         reuse(triangles_, previous->triangles_);
         reuse(material_table_.ramps, previous->material_table_.ramps);
@@ -56,7 +57,15 @@ void StageData::set_up_models(const LookData& at_start, const StageData* previou
         expressions_.push_back(std::move(state.expressions));
         duration_ = std::max(duration_, model.animator->duration());
         std::ranges::copy(model.animator->warnings(), std::back_inserter(warnings_));
+        if (model.asset().meshes.empty() && !model.asset().clips.empty())
+            warnings_.push_back(model.asset().name + " holds only a motion; play it on a model with --clip");
     }
+    first_mounts_ = mounts_at(0, 0, poses_);
+    duration_ = std::max(duration_, camera_duration());
+}
+
+double StageData::camera_duration() const {
+    return cast_.camera_file && !cast_.camera_file->clips.empty() ? cast_.camera_file->clips.front().duration : 0;
 }
 
 void StageData::set_up_geometry(const StageData* previous, const std::stop_token& stop, Timings& timings) {
@@ -85,7 +94,7 @@ void StageData::set_up_subject(const StageData* previous) {
 
 bool StageData::loops() const {
     auto fits = [&](const StagedModel& model) { return model.animator->duration() == 0 || model.animator->loops(); };
-    return last_key_time(*look_) == 0 && std::ranges::all_of(*models_, fits);
+    return last_key_time(*look_) == 0 && camera_duration() == 0 && std::ranges::all_of(*models_, fits);
 }
 
 int StageData::frame_count(double fps) const {
@@ -100,6 +109,7 @@ std::vector<Path> StageData::files() const {
         std::ranges::copy(member.model->asset().inputs, std::back_inserter(files));
         if (member.clip_file) std::ranges::copy(member.clip_file->inputs, std::back_inserter(files));
     }
+    if (cast_.camera_file) std::ranges::copy(cast_.camera_file->inputs, std::back_inserter(files));
     // Also those that a later rule has set aside.
     for (const ModelRule& rule : look_->models) {
         for (auto key : {ModelKey::file, ModelKey::clip}) {

@@ -3,6 +3,7 @@
 #include <ramptoon/renderer.h>
 
 #include "stage/camera.h"
+#include "stage/mounts.h"
 #include "stage/shape.h"
 
 namespace ramptoon {
@@ -14,6 +15,7 @@ struct Moment {
     std::vector<Pose> poses;
     ExpressionsByModel expressions;
     bool has_moved = false;  // false if the models are surely as at time 0
+    Mounts mounts{};
 };
 
 /// Models under a look. It never changes, so any thread may use it.
@@ -55,6 +57,8 @@ private:
     void set_up_geometry(const StageData* previous, const std::stop_token& stop, Timings& timings);
     void set_up_subject(const StageData* previous);
 
+    [[nodiscard]] Mounts mounts_at(double time, double models_time, std::span<const Pose> poses) const;
+    [[nodiscard]] double camera_duration() const;
     [[nodiscard]] Settings camera_settings(const Moment& moment) const;
     [[nodiscard]] bool frames_the_moment(const Settings& camera, const View& view) const;
     [[nodiscard]] Subject subject_at(const Moment& moment, const Shape& shape) const;
@@ -75,6 +79,7 @@ private:
     // At time 0, and for all time unless something moves.
     std::vector<Pose> poses_;
     ExpressionsByModel expressions_;
+    Mounts first_mounts_;
     std::vector<Draw> draws_;
     Shape shape_;
     MaterialTable material_table_;

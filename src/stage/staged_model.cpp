@@ -17,7 +17,7 @@ void survey_motion(StagedModel& model) {
     const double duration = model.animator->duration();
     model.tilts.resize(model.still.local.size());
     for (int sample = 0; sample <= SAMPLES && duration > 0; ++sample) {
-        Pose pose = model.animator->at(duration * sample / SAMPLES).pose;
+        Pose pose = model.animator->rough_pose(duration * sample / SAMPLES);
         for (size_t node = 0; node < pose.local.size(); ++node) {
             vec3& scale = model.still.local[node].scale;
             auto is_shrunk = glm::lessThan(glm::abs(scale), SHRUNK * glm::abs(pose.local[node].scale));
@@ -31,10 +31,11 @@ void survey_motion(StagedModel& model) {
     update_world(model.asset(), model.still);
 }
 
-Pose stance_of(const AnalysedModel& model, const Settings& scene) {
+/// A model with no clip stands as it was saved. A clip starts from rest.
+Pose stance_of(const AnalysedModel& model, const Settings& scene, bool has_clip) {
     const Asset& asset = model.asset();
     bool turns = scene.get(SceneKey::facing) == FACING_AUTO;
-    Pose stance = rest_pose(asset, turns ? model.character().facing_root(asset) : asset.root);
+    Pose stance = (has_clip ? rest_pose : saved_pose)(asset, turns ? model.character().facing_root(asset) : asset.root);
     if (scene.get(SceneKey::pose) == POSE_RELAXED) {
         const float* angle = scene.find(SceneKey::arm_angle);
         relax(asset, model.character(), angle ? std::optional(*angle) : std::nullopt, stance);
@@ -46,10 +47,10 @@ StagedModel stage_model(const CastMember& member, const Settings& scene, dvec3 o
     auto analysed = member.bones.empty()
                         ? member.model
                         : std::make_shared<const AnalysedModel>(member.model->shared_asset(), member.bones);
-    Pose stance = stance_of(*analysed, scene);
+    Pose stance = stance_of(*analysed, scene, member.choreography.clip != nullptr);
     auto animator = std::make_shared<const Animator>(analysed, member.choreography, stance, origin);
     Pose still = stance;
-    still.root = animator->at(0).pose.root;
+    still.root = animator->rough_pose(0).root;
     update_world(analysed->asset(), still);
     StagedModel model{analysed, member.name, animator, std::move(stance), std::move(still), member.is_set()};
     survey_motion(model);

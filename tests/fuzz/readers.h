@@ -3,8 +3,11 @@
 
 #include <ramptoon/ramptoon.h>
 
-#include "analysis/analysed_model.h"
+#include "../support/samples.h"
+#include "core/deflate.h"
+#include "files/file_kinds.h"
 #include "formats/readers.h"
+#include "stage/stage.h"
 
 namespace ramptoon {
 
@@ -13,19 +16,56 @@ inline void draw_small(const Stage& stage) {
     renderer.render(stage, {.width = 12, .height = 10, .time = 0.3});
 }
 
-inline void try_model(std::string_view bytes, const Path& folder) {
+inline Model model_in(std::string_view bytes, const Path& name, Resolver resolver) {
+    return Model(std::make_shared<const AnalysedModel>(
+        std::make_shared<const Asset>(read_asset({name, {bytes.begin(), bytes.end()}, std::move(resolver)}))));
+}
+
+/// On a model that takes MMD's motions as they are, or on one that they must be retargeted to.
+inline void try_motion(const Model& motion, bool on_mmd) {
+    static const Model DANCER = model_in(sample_files().at("dancer.pmx"), "dancer.pmx", Resolver(FileResolver()));
+    static const Model FIGURE = model_in(sample_files().at("step.bvh"), "step.bvh", Resolver(FileResolver()));
+    const std::shared_ptr<const Asset>& asset = motion.data()->shared_asset();
+    CastMember member{(on_mmd ? DANCER : FIGURE).data()};
+    member.choreography = {{{ModelKey::springs, 0}}, {}, clip_of(asset, asset->clips.front())};
+    static const auto LOOK = Stage({}, Look::load("authored")).data().shared_look();
+    (void)StageData({{member}, 1, asset->cameras.empty() ? nullptr : asset}, LOOK)
+        .frame({.width = 12, .height = 10, .time = 0.3});
+}
+
+inline void try_loaded(const Model& model, size_t variant) {
     static const Look ANIME = Look::load("anime");
     static const Look AUTHORED = Look::load("authored");
-    Model model(std::make_shared<const AnalysedModel>(
-        std::make_shared<const Asset>(read_asset({"model.gltf", {bytes.begin(), bytes.end()}, Resolver(folder)}))));
     (void)model.describe();
     const Asset& asset = model.data()->asset();
-    const Rig& rig = asset.rig;
+    const bool is_short = !asset.clips.empty() && asset.clips[0].duration < 10;
+    if (is_short && asset.meshes.empty()) return try_motion(model, variant % 2 == 0);
     std::vector<std::string> overrides{"models.*.look_at=[1, 1, 1]"};
-    if (!asset.clips.empty() && asset.clips[0].duration < 10) overrides.emplace_back("models.*.clip=0");
-    if (!rig.expressions.empty())
-        overrides.push_back("models.*.expressions." + in_quotes(rig.expressions[0].name) + "=1");
-    draw_small(Stage({model}, (bytes.size() % 2 == 0 ? ANIME : AUTHORED).with(overrides)));
+    if (is_short) overrides.emplace_back("models.*.clip=0");
+    if (!asset.rig.bodies.empty()) overrides.emplace_back("models.*.turn={keys=[[0, 0], [0.1, 30]]}");
+    if (const std::vector<Expression>& expressions = asset.rig.expressions; !expressions.empty())
+        overrides.push_back("models.*.expressions." + in_quotes(expressions[variant % expressions.size()].name) + "=1");
+    draw_small(Stage({model}, (variant % 2 == 0 ? ANIME : AUTHORED).with(overrides)));
+}
+
+inline void try_model(std::string_view bytes, const Path& folder) {
+    try_loaded(model_in(bytes, "model.gltf", Resolver(folder)), bytes.size());
+}
+
+/// As a file with that extension. An image is tried as a texture, and an MTL with its OBJ.
+inline void try_as(const std::string& extension, std::string_view bytes) {
+    const bool is_model =
+        extension == ".zip" || is_named_as_a_model("a" + extension) || is_named_as_a_motion("a" + extension);
+    if (!is_model && extension != ".mtl") return void(Image("", {bytes.begin(), bytes.end()}).mips(true));
+    auto fetch = [&](const std::string& name) {
+        const std::string_view file = !name.ends_with(".mtl") ? std::string_view(sample_files().at("two.tga"))
+                                      : is_model              ? std::string_view(sample_files().at("card.mtl"))
+                                                              : bytes;
+        return Bytes(file.begin(), file.end());
+    };
+    try_loaded(model_in(is_model ? bytes : sample_files().at("card.obj"), is_model ? "model" + extension : "card.obj",
+                        Resolver(fetch)),
+               checksum_of(as_bytes(bytes)));
 }
 
 inline void try_look(std::string_view bytes, const Path& folder) {

@@ -181,6 +181,7 @@ vec4 toon_color(vec3 position, vec3 vertex_normal, vec3 view, vec2 uv0, vec2 uv1
     vec3 color = paint.base;
     if (material.unlit == 0) {
         Surface surface = surface_at(material, position, vertex_normal, view);
+        if (!hull) paint_sphere(paint, material, surface);
         Lighting lighting = light_surface(material, paint, point, surface, hull);
         Layers layers = lit_layers(material, paint, point, surface, lighting, hull);
         color = layers.color;

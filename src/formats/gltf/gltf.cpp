@@ -91,24 +91,6 @@ void check_joints(const Asset& asset) {
     }
 }
 
-/// A small file can ask for a great deal by naming one mesh many times.
-void check_size(const Asset& asset) {
-    std::vector<int> depths(asset.nodes.size());
-    for (int node : asset.order) {
-        if (asset.nodes[node].parent != NONE) depths[node] = depths[asset.nodes[node].parent] + 1;
-        if (depths[node] > limits::NODE_DEPTH)
-            fail(ErrorKind::OverLimit, "its nodes are nested past the limit of {}", limits::NODE_DEPTH);
-    }
-    uint64_t triangles = 0;
-    for (const Node& node : asset.nodes) {
-        if (node.mesh == NONE) continue;
-        for (const Submesh& submesh : asset.meshes[node.mesh].submeshes)
-            triangles += uint64_t{submesh.triangles.size()} * instances_of(node).size();
-        if (triangles > limits::TRIANGLES)
-            fail(ErrorKind::OverLimit, "more than the limit of {} triangles", limits::TRIANGLES);
-    }
-}
-
 /// Shows the default asset, or every node if the file has no scenes.
 void choose_nodes(const GltfFile& file, Asset& asset) {
     std::set<int> roots;
@@ -171,7 +153,7 @@ void read_attachments(const GltfFile& file, Asset& asset) {
 Asset read_gltf(ModelSource& source) {
     Asset asset;
     asset.format = "glTF 2.0";
-    GltfFile file(source, asset.warnings);
+    GltfFile file(source);
     check_extensions(file);
     for (const char* list : {"nodes", "meshes", "materials"}) {
         if (file[list].size() > limits::NODES)
@@ -184,7 +166,6 @@ Asset read_gltf(ModelSource& source) {
     for (const Json& skin : file["skins"].items()) asset.skins.push_back(read_skin(file, skin));
     for (const Json& node : file["nodes"].items()) asset.nodes.push_back(read_node(file, node, asset));
     link_nodes(asset);
-    check_size(asset);
     check_joints(asset);
     choose_nodes(file, asset);
     read_attachments(file, asset);

@@ -9,7 +9,6 @@
 
 #include "core/text.h"
 #include "files/file_kinds.h"
-#include "image/decode.h"
 
 namespace ramptoon {
 namespace {
@@ -56,29 +55,6 @@ std::string percent_decoded(std::string_view uri) {
     return name;
 }
 
-Bytes base64_decoded(std::string_view text) {
-    static const auto DIGITS = [] {
-        std::array<int8_t, 256> digits{};
-        digits.fill(-1);
-        std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-        for (size_t i = 0; i < alphabet.size(); ++i) digits[static_cast<uint8_t>(alphabet[i])] = static_cast<int8_t>(i);
-        return digits;
-    }();
-    Bytes bytes;
-    bytes.reserve(text.size() / 4 * 3);
-    uint32_t bits = 0;
-    int count = 0;
-    for (char c : text.substr(0, text.find('='))) {
-        int8_t digit = DIGITS[static_cast<uint8_t>(c)];
-        if (digit < 0 && (c == '\n' || c == '\r' || c == ' ')) continue;
-        if (digit < 0) fail("its data URI is not valid base64");
-        bits = bits << 6 | static_cast<uint8_t>(digit);
-        count += 6;
-        if (count >= 8) bytes.push_back(bits >> (count -= 8));
-    }
-    return bytes;
-}
-
 /// meshoptimizer asserts on a stride that it does not support, so they are checked first.
 Bytes decompress_meshopt(const Json& compression, ByteSpan source, size_t count, size_t stride) {
     std::string mode = compression["mode"].text();
@@ -104,13 +80,13 @@ Bytes decompress_meshopt(const Json& compression, ByteSpan source, size_t count,
 
 }  // namespace
 
-GltfFile::GltfFile(ModelSource& source, Warnings& warnings) : source_(source), warnings_(warnings) {
+GltfFile::GltfFile(ModelSource& source) : source_(source) {
     Chunks chunks = as_text(source.bytes).starts_with("glTF") ? split_glb(source.bytes) : Chunks{source.bytes, {}};
     if (chunks.json.empty()) fail("the file is empty");
     std::string_view start = as_text(chunks.json).substr(0, 256);
     if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) fail("this is UTF-16 text; save it as UTF-8");
     if (!trimmed(start.substr(start.starts_with("\xef\xbb\xbf") ? 3 : 0)).starts_with('{'))
-        fail("not a glTF, GLB, VRM, FBX or OBJ file; export the model as one of those");
+        fail("not a glTF, GLB, VRM, FBX, OBJ, PMX or PMD file; export the model as one of those");
     binary_chunk_ = chunks.binary;
     root_ = Json::parse(as_text(chunks.json));
     if (!root_["asset"]) fail("not a glTF file: it has no \"asset\"");
@@ -129,14 +105,8 @@ void GltfFile::note_input(const std::string& uri) {
     for (const std::string& name : std::set{percent_decoded(uri), uri}) source_.resolver.note(name);
 }
 
-void GltfFile::spend(uint64_t bytes) {
-    stop_if_asked(source_.stop);
-    spent_ += bytes;
-    if (spent_ > limits::FILE_BYTES)
-        fail(ErrorKind::OverLimit, "its data decodes to more than the limit of {} MB", limits::FILE_BYTES >> 20);
-}
-
-Bytes GltfFile::read_uri(const Json& uri, Extensions extensions) {
+Bytes GltfFile::read_uri(const Json& uri) {
+    static constexpr auto BUFFERS = std::to_array<std::string_view>({".bin", ".glbin", ".glbuf"});
     std::string text = uri.text();
     if (text.starts_with("data:")) {
         size_t comma = text.find(";base64,");
@@ -144,7 +114,7 @@ Bytes GltfFile::read_uri(const Json& uri, Extensions extensions) {
         return concerning(uri.path(), [&] { return base64_decoded(std::string_view(text).substr(comma + 8)); });
     }
     for (const std::string& name : {percent_decoded(text), text}) {
-        std::optional<Bytes> bytes = concerning(uri.path(), [&] { return source_.resolver.read(name, extensions); });
+        std::optional<Bytes> bytes = concerning(uri.path(), [&] { return source_.resolver.read(name, BUFFERS); });
         if (!bytes) continue;
         spend(bytes->size());
         return std::move(*bytes);
@@ -156,8 +126,7 @@ ByteSpan GltfFile::buffer(const Json& index) {
     Json buffer = index.in(root_["buffers"]);
     int number = index.index(root_["buffers"].size());
     if (!buffer["uri"] && !binary_chunk_) buffer.reject("has no data");
-    if (buffer["uri"] && !buffers_.contains(number))
-        buffers_[number] = read_uri(buffer["uri"], {".bin", ".glbin", ".glbuf"});
+    if (buffer["uri"] && !buffers_.contains(number)) buffers_[number] = read_uri(buffer["uri"]);
     ByteSpan bytes = buffer["uri"] ? ByteSpan(buffers_[number]) : binary_chunk_.value_or(ByteSpan());
     uint64_t length = buffer["byteLength"].amount(bytes.size(), limits::FILE_BYTES);
     if (bytes.size() < length) {
@@ -195,27 +164,23 @@ std::shared_ptr<const Image> GltfFile::image(const Json& index) {
     auto [entry, is_new] = images_.try_emplace(index.index(root_["images"].size()));
     if (!is_new) return entry->second;
     std::string uri = image["uri"].text();
-    std::string name =
-        uri.empty() || uri.starts_with("data:") ? image["name"].text(image.path()) : percent_decoded(uri);
+    if (!uri.empty() && !uri.starts_with("data:")) {
+        const std::string decoded = percent_decoded(uri);
+        return entry->second = source_.named_image(decoded == uri ? std::vector{uri} : std::vector{decoded, uri});
+    }
+    Bytes file;
     if (uri.empty()) {
-        ByteSpan bytes = view(image["bufferView"]);
-        spend(bytes.size());
-        entry->second = std::make_shared<const Image>(name, Bytes(bytes.begin(), bytes.end()));
+        const ByteSpan bytes = view(image["bufferView"]);
+        file.assign(bytes.begin(), bytes.end());
     } else {
         try {
-            // The last few are read only to say what they are.
-            entry->second = std::make_shared<const Image>(
-                name, read_uri(image["uri"], {".png", ".jpg", ".jpeg", ".webp", "", ".ktx2", ".dds", ".avif"}));
+            file = read_uri(image["uri"]);
         } catch (const Error& error) {
-            if (error.kind() == ErrorKind::Cancelled || spent_ > limits::FILE_BYTES) throw;
-            warnings_.push_back(fmt::format("missing texture: {}", error.what()));
+            source_.warnings.push_back(fmt::format("missing texture: {}", error.what()));
+            return nullptr;
         }
     }
-    texels_ += entry->second ? concerning(name, [&] { return pixel_count(entry->second->file()); }) : 0;
-    if (texels_ > limits::TEXELS)
-        fail(ErrorKind::OverLimit, "its textures decode to more than the limit of {} million pixels",
-             limits::TEXELS / 1'000'000);
-    return entry->second;
+    return entry->second = source_.embedded_image(image["name"].text(image.path()), std::move(file));
 }
 
 }  // namespace ramptoon

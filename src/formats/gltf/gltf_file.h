@@ -4,7 +4,7 @@
 
 #include "asset/asset.h"
 #include "core/json.h"
-#include "formats/resolver.h"
+#include "formats/model_source.h"
 
 namespace ramptoon {
 
@@ -28,7 +28,7 @@ struct Elements {
 /// A glTF's JSON, and checked access to the bytes behind it.
 class GltfFile {
 public:
-    GltfFile(ModelSource& source, Warnings& warnings);
+    explicit GltfFile(ModelSource& source);
 
     Json operator[](std::string_view key) const { return root_[key]; }
     [[nodiscard]] Json extension(std::string_view name) const { return root_.extension(name); }
@@ -40,27 +40,22 @@ public:
     /// Null, with a warning, if its file is missing.
     std::shared_ptr<const Image> image(const Json& index);
 
-    /// Counts decoded bytes against the limit, since a small file can name the same data many times. It is also where
-    /// reading is cancelled.
-    void spend(uint64_t bytes);
+    void spend(uint64_t bytes) { source_.spend(bytes); }
 
 private:
     void note_input(const std::string& uri);
     ByteSpan buffer(const Json& index);
     ByteSpan slice(const Json& view);
-    Bytes read_uri(const Json& uri, Extensions extensions);
+    Bytes read_uri(const Json& uri);
     template <typename T>
     std::vector<T> read_accessor(const Json& accessor, size_t width);
 
     ModelSource& source_;
-    Warnings& warnings_;
     Json root_;
     std::optional<ByteSpan> binary_chunk_;
     std::map<int, Bytes> buffers_;
     std::map<int, Bytes> decompressed_views_;
     std::map<int, std::shared_ptr<const Image>> images_;
-    uint64_t spent_ = 0;
-    uint64_t texels_ = 0;
 };
 
 }  // namespace ramptoon

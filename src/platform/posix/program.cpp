@@ -1,10 +1,8 @@
 #include "platform/program.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <utility>
 
 namespace ramptoon {
 namespace {
@@ -34,15 +32,6 @@ void switch_to_program(const std::filesystem::path& name, std::vector<std::strin
     for (std::string& argument : arguments) words.push_back(argument.data());
     words.push_back(nullptr);
     execv(words[0], words.data());
-}
-
-void limit_own_resources(uint64_t bytes, int cpu_seconds) {
-    for (auto [resource, most] :
-         {std::pair(RLIMIT_DATA, static_cast<rlim_t>(bytes)), std::pair(RLIMIT_CPU, static_cast<rlim_t>(cpu_seconds)),
-          std::pair(RLIMIT_CORE, rlim_t{0})}) {
-        rlimit limit{most, most};
-        setrlimit(resource, &limit);
-    }
 }
 
 }  // namespace ramptoon

@@ -1,11 +1,16 @@
 #include "platform/system.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
+#include <iconv.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstdint>
 #include <cstdlib>
+
+#include "core/fail.h"
 
 namespace ramptoon {
 
@@ -20,10 +25,27 @@ std::string host_name() {
     return name.data();
 }
 
-Path library_file() {
-    Dl_info library{};
-    dladdr(reinterpret_cast<const void*>(&library_file), &library);
-    return library.dli_fname;
+std::string utf8_from(Encoding encoding, std::string_view bytes) {
+    const size_t unit = encoding == Encoding::Utf16 ? 2 : 1;
+    const char* name = encoding == Encoding::Utf16 ? "UTF-16LE" : "CP932";
+    iconv_t converter = iconv_open("UTF-8", name);
+    if (reinterpret_cast<intptr_t>(converter) == -1)
+        fail(ErrorKind::Unsupported, "this system cannot read text in {}", name);
+    std::string text(3 * bytes.size(), '\0');
+    char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
+    size_t left = bytes.size();
+    size_t room = text.size();
+    while (left > 0 && iconv(converter, &from, &left, &to, &room) == SIZE_MAX && errno == EILSEQ) {
+        constexpr std::string_view REPLACEMENT = "\uFFFD";
+        to = std::ranges::copy(REPLACEMENT, to).out;
+        room -= REPLACEMENT.size();
+        from += unit;
+        left -= unit;
+    }
+    iconv_close(converter);
+    text.resize(text.size() - room);
+    return text;
 }
 
 bool glob_matches(const std::string& pattern, const std::string& name) {

@@ -23,6 +23,19 @@ Vec3 matcap_at(IN(Material) material, int slot, IN(Surface) surface) {
     return slot == NONE ? Vec3(1.0f - uv.y) : matcap_texel(material, slot, surface, uv);
 }
 
+Vec3 with_sphere(IN(Material) material, IN(Vec3) color, IN(Vec3) sphere) {
+    if (material.sphere_mode == SPHERE_MULTIPLY) return color * sphere;
+    // A square root stands in for sRGB.
+    return color + sphere + Vec3(sqrt(color.x * sphere.x), sqrt(color.y * sphere.y), sqrt(color.z * sphere.z)) * 2.0f;
+}
+
+void paint_sphere(INOUT(Paint) paint, IN(Material) material, IN(Surface) surface) {
+    if (material.sphere_texture == NONE) return;
+    Vec3 sphere = matcap_at(material, material.sphere_texture, surface);
+    paint.base = with_sphere(material, paint.base, sphere);
+    if (material.model == MODEL_RAMP) paint.shade = with_sphere(material, paint.shade, sphere);
+}
+
 // For x from 0 up. It is 0 at 0, even for a power of 0.
 Float power_of(Float x, Float power) { return select(x > 0.0f, pow(max(x, TINY), power), Float(0.0f)); }
 Vec3 power_of3(IN(Vec3) x, IN(Vec3) power) {

@@ -78,6 +78,7 @@ void shade_fragment(IN(Material) material, IN(Corners) corners, bool hull, Int p
     if (needs_surface) {
         Surface surface = surface_at(material, point);
         surface.normal = shading_normal(material, point, surface);
+        if (!hull) paint_sphere(paint, material, surface);
         if (material.unlit == 0 || !is_picture) {
             Lighting lighting = light_surface(material, paint, point, surface, hull);
             if (material.is_ground != 0) {  // it is clear but for the shadows that fall on it
