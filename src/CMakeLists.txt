@@ -13,7 +13,9 @@ ramptoon_module(files USES platform LINKS PkgConfig::minizip)
 
 ramptoon_module(image EXCEPT /exr USES files LINKS PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp)
 target_include_directories(ramptoon_image SYSTEM PRIVATE ${stb_INCLUDEDIR})
-set_source_files_properties(image/stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# stb keeps a BMP's palette on the stack, and would paint with what lay there for a colour that the file leaves out.
+set_source_files_properties(image/stb.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ftrivial-auto-var-init=zero)
 ramptoon_feature(image RAMPTOON_EXR WITH image/exr.cpp LINKS PkgConfig::exr WITHOUT image/exr_absent.cpp)
 
 ramptoon_module(parameters USES image)

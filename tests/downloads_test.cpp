@@ -1,4 +1,5 @@
 // Models as they come from the web: in zips, with their textures somewhere else and in older formats.
+#include "support/binary.h"
 #include "support/gltf_builder.h"
 #include "support/mmd_builder.h"
 #include "support/posed.h"
@@ -79,6 +80,20 @@ TEST(Textures, MayBeTgaBmpOrDds) {
     EXPECT_THAT(Pixels(renderer_for(Device::Cpu).render(stage, {40, 40})).at({0, 0}), IsColor(AXIS_Z));
 }
 
+TEST(Textures, AColourThatABmpsPaletteLacksIsBlack) {
+    Binary bmp;
+    bmp.text("BM").add(314, 0, 58, 40, 256, 1, uint16_t{1}, uint16_t{8}).text("", 24).add(0);
+    for (int index = 0; index < 256; ++index) bmp.add(static_cast<uint8_t>(index));
+    EXPECT_THAT(decode_float_image(as_bytes(bmp.bytes)).pixels, testing::Each(vec4(0, 0, 0, 1)));
+}
+
+TEST(Textures, AreFoundHoweverManyUploadsLieBesideTheModels) {
+    write_scratch("mine/textures/skin.png", painted_png({255, 0, 0, 255}));
+    for (int i = 0; i < 20'001; ++i)
+        std::filesystem::create_hard_link(scratch("made/made.png"), scratch(std::to_string(i)));
+    EXPECT_THAT(drawn_unlit(model_named("mine/a.pmx", pmx_naming("C:\\x\\skin.png"))).at({0, 0}), IsColor(AXIS_X));
+}
+
 TEST(Textures, AlphaThatIsOnlyGlossLeavesAModelSolid) {
     auto mode_for = [](const std::function<int(int)>& alpha) {
         write_png("a.png", {64, 8}, [&](int x, int) { return ivec4(255, 255, 255, alpha(x)); });
@@ -108,6 +123,12 @@ TEST(Zips, OpenAsTheyCameFromJapanMacOsOrSketchfab) {
         EXPECT_THAT(drawn_unlit(model_named("download.zip", zip)).at({0, 0}), IsColor(AXIS_X));
         EXPECT_THAT(drawn_unlit(Model::from_bytes(as_bytes(zip))).at({0, 0}), IsColor(AXIS_X));
     }
+}
+
+TEST(Zips, SayThatNamesInAnotherEncodingMayBeWhyATextureIsMissing) {
+    const std::string zip =
+        zip_of({{"a.pmx", pmx_naming("头发.png")}, {in_encoding("GBK", "头发.png"), painted_png(ivec4(255))}});
+    EXPECT_THAT(model_named("a.zip", zip).warnings(), testing::Contains(HasSubstr("read as Shift JIS")));
 }
 
 TEST(Zips, ListSeveralModelsAndGiveOneByName) {

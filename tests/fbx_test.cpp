@@ -118,6 +118,31 @@ TEST_P(FbxFiles, ASkinRestsInItsBindPoseAndStandsAsItWasSaved) {
     EXPECT_NEAR(std::ranges::find(posed.asset().nodes, "tip", &Node::name)->rest.rotation.w, 1, 1e-5);
 }
 
+TEST_P(FbxFiles, HidingASkeletonLeavesItsSkin) {
+    const int group = fbx_.add_model("group");
+    const int joint = fbx_.add_model("joint", "", group, "LimbNode");
+    bind(fbx_.add("Deformer", "", "Skin", "", "", fbx_.add_square(fbx_.add_model("card"))), joint, "0,1,2,3", "1,1,1,1",
+         vec3(0));
+    const int layer = fbx_.add_take("take", 1);
+    for (int node : {group, joint}) fbx_.add_curve(layer, node, "Visibility", "d|Visibility", {{0, 0}});
+    EXPECT_THAT(Posed(model(), "clip = 'take'").vertices().at(2), is_near({1, 1, 0}));
+}
+
+TEST_P(FbxFiles, EachMeshFindsItsMaterialsUvSetByName) {
+    write_flat_png("t.png", ivec4(255));
+    const int material = painted_square("");
+    fbx_.add_texture(material, "DiffuseColor", "t.png", "UVSet=second");
+    const int other = fbx_.add_model("other");
+    fbx_.add_square(other, "LayerElementUV: 1 {\nName: \"second\"\nMappingInformationType: \"ByVertice\"\n" +
+                               fbx_array("UV", "0,0,1,0,1,1,0,1") + "}\n");
+    fbx_.connect(material, other);
+    const Posed posed(model());
+    for (const Mesh& mesh : posed.asset().meshes) {
+        const AuthoredMaterial& paint = posed.asset().materials.at(mesh.submeshes.at(0).material);
+        EXPECT_EQ(paint.surface.get(MaterialKey::base_texture).uv_set, mesh.name == "other" ? 1 : 0) << mesh.name;
+    }
+}
+
 TEST_P(FbxFiles, DualQuaternionsKeepATwistedLimbsWidth) {
     const int still = fbx_.add_model("still", "", 0, "LimbNode");
     const int twisted = fbx_.add_model("twisted", "Lcl Rotation=0,120,0", 0, "LimbNode");

@@ -67,7 +67,8 @@ TEST(Hostile, EachSampleGivesAResultOrAMessageHoweverItIsDamaged) {
 }
 
 TEST(Hostile, AFileThatIsCutShortSaysSo) {
-    // The most places at which each may rightly end: before a list that came later, between two records or numbers, or in the zeros that end a zip.
+    // The most places at which each may rightly end: before a list that came later, between two records or numbers, or
+    // in the zeros that end a zip.
     const std::map<std::string, int> whole_at{{"binary.fbx", 0}, {"text.fbx", 1}, {"dancer.pmx", 0},
                                               {"leg.pmd", 3},    {"step.vmd", 5}, {"camera.vmd", 5},
                                               {"pose.vpd", 10},  {"step.bvh", 4}, {"flat.zip", 4}};
@@ -75,8 +76,12 @@ TEST(Hostile, AFileThatIsCutShortSaysSo) {
         const std::string& whole = sample_files().at(name);
         int accepted = 0;
         for (size_t size = 1; size < whole.size(); size += whole.size() / 1500 + 1) {
-            const std::string error =
-                error_of([&, &name = name] { model_in(whole.substr(0, size), name, Resolver(FileResolver())); });
+            const std::string error = error_of([&, &name = name] {
+                const Model cut = model_in(whole.substr(0, size), name, Resolver(FileResolver()));
+                for (const std::string& warning : cut.warnings()) {
+                    if (warning.find("truncated") != std::string::npos) fail("{}", warning);
+                }
+            });
             if (error == "no error") ++accepted;
             if (error != "no error" && size > 4) {
                 EXPECT_THAT(error, testing::ContainsRegex("truncated|damaged")) << name << " at " << size;
@@ -91,6 +96,10 @@ TEST(Hostile, EachFormatRefusesWhatIsPastALimit) {
     for (int i = 0, parent = 0; i < 1100; ++i) parent = deep.add_model("node", "", parent);
     std::string nested = "; FBX 7.4.0\n";
     for (int i = 0; i < 300; ++i) nested += "A: {\n";
+    FbxBuilder endless;
+    const int layer = endless.add_take("hour", 3600);
+    for (int i = 0; i < 400; ++i)
+        endless.add_curve(layer, endless.add_model("lamp"), "Visibility", "d|Visibility", {{0, 0}, {3600, 0.5}});
     PmxBuilder crowded;
     for (int i = 0; i < 3001; ++i) crowded.add_ball(NONE, vec3(0), 1, 1);
     PmxBuilder tangled;
@@ -98,6 +107,7 @@ TEST(Hostile, EachFormatRefusesWhatIsPastALimit) {
     for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
              {deep.text(), "nested past the limit of 1000"},
              {nested, "nested past the limit of 256"},
+             {endless.text(), "limit of 2048 MB"},
              {crowded.bytes(), "limit of 3000 rigid bodies"},
              {tangled.bytes(), "200000 steps of IK"},
              {VmdBuilder().bone("a", 1'000'000, vec3(0)).bytes(), "limit of 3600 seconds"},
@@ -130,6 +140,12 @@ TEST(Hostile, AModelReadsOnlyItsOwnFiles) {
              scratch("up/beside.png"), "file://" + scratch("up/beside.png").string(), "model.mtl"}) {
         EXPECT_EQ(files_read(uri), 0) << uri;
     }
+
+    // A link that leads out is refused alike, whether or not there is something at its end.
+    std::filesystem::create_symlink("../theirs/absent.png", scratch("up/mine/broken.png"));
+    static constexpr auto PNG = std::to_array<std::string_view>({".png"});
+    for (const char* name : {"link.png", "broken.png", "door/private.png", "DOOR/absent.png"})
+        EXPECT_THAT(error_of([&] { find_own_file(scratch("up/mine"), name, PNG); }), HasSubstr("not the model's own"));
 
     write_scratch("up/theirs/secret.mtl", "newmtl m\nKd 1 0 0\n");
     Path obj = write_scratch("up/mine/thief.obj",

@@ -127,15 +127,15 @@ TEST_P(Drawing, AnMmdMaterialIsItsColourTimesItsSphereAndToon) {
     EXPECT_THAT(shown(material, 1), IsWithin(0.06f, vec3(0.75f)));
 }
 
-TEST(Mmd, OnlyAuthoredTakesTheEdgeAndToonButNoLookInksWhatHasNoEdge) {
+TEST(Mmd, OnlyAuthoredTakesTheEdges) {
     auto record = [&](const char* look, int material) {
         return Stage({dancer()}, Look::load(look)).data().frame({8, 8}).material_table.materials->at(material);
     };
     EXPECT_EQ(record("authored", 0).outline_color, AXIS_X);
     EXPECT_EQ(record("authored", 0).outline_width, 2);
     EXPECT_NE(record("anime", 0).outline_color, AXIS_X);
-    EXPECT_GT(record("anime", 0).outline_width, 0);
-    EXPECT_EQ(record("anime", 1).outline_width, 0);
+    EXPECT_EQ(record("authored", 1).outline_width, 0);
+    EXPECT_GT(record("anime", 1).outline_width, 0);
 }
 
 TEST(Mmd, HairFallsAndAnyMomentIsTheSameAloneAsInItsSequence) {
@@ -190,6 +190,16 @@ TEST(Mmd, AnyHumanoidClipPlaysOnAPmxDespiteItsIk) {
     const Posed posed(dancer(), "clip = 'step.bvh'");
     EXPECT_THAT(glm::normalize(posed.node("左手首", 1) - posed.node("左腕", 1)), IsWithin(0.02f, AXIS_Y));
     EXPECT_THAT(posed.node("左足首D", 1), IsWithin(0.02f, vec3(0.08, 0.08, 0.5 * 0.88 / 0.9)));
+}
+
+TEST(Mmd, ADanceThatIsGivenToAllLeavesTheStageStanding) {
+    PmxBuilder scenery;
+    scenery.add_square(vec3(0), 30, PmxBuilder::on_bone(scenery.add_bone("センター", vec3(0), NONE)), {});
+    const Model hall = model_named("hall.pmx", scenery.bytes());
+    const Look look =
+        Look::parse("[models.'*']\n" + playing(VmdBuilder().bone("センター", 30, {5, 0, 0})), scratch("look.toml"));
+    EXPECT_EQ(Stage({dancer(), hall}, look).data().at(1, 24).poses[1].position(0), vec3(0));
+    EXPECT_THAT(Stage({hall}, look).data().at(1, 24).poses[0].position(0), is_near(from_mmd({5, 0, 0})));
 }
 
 TEST(Mmd, APoseIsTheSameInAnyEncodingAndMakesAStill) {

@@ -121,7 +121,8 @@ TEST(Retargeting, HipsOnTheFloorDoNotMagnifyTheStride) {
     }
     clip.animate(HIPS, "translation", {0, 1}, std::vector{vec3(0, 0.01, 0), vec3(0, 0.18, 0)});
     clip.save("hop.glb");
-    EXPECT_THAT(moment_of(staged(figure().load(), "clip = 'hop.glb'"), 1).pose.position(HIPS), IsAt(vec3(0, 0.9 + 0.17, 0)));
+    EXPECT_THAT(moment_of(staged(figure().load(), "clip = 'hop.glb'"), 1).pose.position(HIPS),
+                IsAt(vec3(0, 0.9 + 0.17, 0)));
 }
 
 TEST(Framing, AFaceShotHoldsEveryHead) {

@@ -54,6 +54,9 @@ TEST(Obj, IsTheSameAsWindowsAndJapaneseProgramsSaveIt) {
              [](const std::string& text) { return "\xef\xbb\xbf" + text; },
              [](const std::string& text) { return replace_all(text, "\n", " \r\n"); },
              [](const std::string& text) { return replace_all(text, "\n", "\r"); },
+             [](const std::string& text) { return "# 3. M\xe4rz\n" + text; },
+             [](const std::string& text) { return replace_all(text, "my paint", "\"my paint\""); },
+             [](const std::string& text) { return replace_all(text, "2/2 ", "2/2 \\\r\n"); },
              [](const std::string& text) { return in_encoding("CP932", text); }}) {
         write_scratch("my card.mtl", saved(materials));
         const Model card = model_named("card.obj", saved(model));

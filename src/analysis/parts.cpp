@@ -34,18 +34,21 @@ int part_from_name(const std::string& typed) {
          {"brow", "lash", "eyeline", "eye_line", "mayu", "matsuge", "matuge", "眉", "まゆ", "マユ", "まつ", "睫",
           "アイライン"}},
         {PART_EYE,
-         {"eye", "iris", "pupil", "sclera", "cornea", "hitomi", "sirome", "shirome", "目", "瞳", "眼", "ハイライト"}},
+         {"eye", "iris", "pupil", "sclera", "cornea", "hitomi", "sirome", "shirome", "目", "瞳", "眼", "ハイライト",
+          "ひとみ", "しろめ"}},
         {PART_HAIR,
-         {"hair", "bangs", "fringe", "ponytail", "twintail", "ahoge", "kami", "髪", "ヘア", "アホ毛", "かみ"}},
+         {"hair", "bangs", "fringe", "ponytail", "twintail", "ahoge", "kami", "maegami", "髪", "ヘア", "アホ毛",
+          "かみ"}},
         {PART_FACE,
          {"face", "head", "mouth", "teeth", "tongue", "blush", "cheek", "kao", "顔", "頭", "口", "歯", "舌", "頬",
-          "表情", "フェイス"}},
-        {PART_SKIN, {"skin", "hada", "肌", "素体"}},
-        {PART_CLOTH, {"tops",   "bottoms", "shirt",   "skirt",    "pants",  "trouser", "dress",  "coat",  "jacket",
-                      "outfit", "costume", "uniform", "suit",     "shoe",   "boot",    "sock",   "glove", "scarf",
-                      "cape",   "hat",     "hood",    "belt",     "button", "armor",   "armour", "wear",  "fuku",
-                      "服",     "衣",      "靴",      "スカート", "シャツ", "ズボン",  "パンツ", "手袋",  "ソックス"}},
-        {PART_BODY, {"body", "体", "ボディ"}}};
+          "表情", "フェイス", "かお", "ほっぺ"}},
+        {PART_SKIN, {"skin", "hada", "肌", "素体", "はだ"}},
+        {PART_CLOTH,
+         {"tops",     "bottoms", "shirt",  "skirt",  "pants",  "trouser",  "dress", "coat",  "jacket", "outfit",
+          "costume",  "uniform", "suit",   "shoe",   "boot",   "sock",     "glove", "scarf", "cape",   "hat",
+          "hood",     "belt",    "button", "armor",  "armour", "wear",     "fuku",  "服",    "衣",     "靴",
+          "スカート", "シャツ",  "ズボン", "パンツ", "手袋",   "ソックス", "ふく"}},
+        {PART_BODY, {"body", "体", "ボディ", "からだ"}}};
     const std::string name = without_false_friends(typed);
     for (const auto& [part, words] : WORDS) {
         if (std::ranges::any_of(words, [&](const std::string& word) { return name.find(word) != std::string::npos; }))

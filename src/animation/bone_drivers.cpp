@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "asset/rig.h"
+
 namespace ramptoon {
 namespace {
 

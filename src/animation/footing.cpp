@@ -99,7 +99,8 @@ Footing::Footing(const Clip& clip, const Figure& performer, const Figure& model,
         soles.push_back(static_cast<float>(
             tamed(std::min(lowest_point(performers_soles_[0], pose), lowest_point(performers_soles_[1], pose)))));
     std::ranges::sort(soles);
-    const bool hovers = soles.front() > 0 && soles.front() < PLANTED * performer.seat_height() && !clip.skeleton->is_mmd;
+    const bool hovers =
+        soles.front() > 0 && soles.front() < PLANTED * performer.seat_height() && !clip.skeleton->is_mmd;
     if (hovers) performers_floor_ = soles.front();
     if (!performer.rests_on_floor) performers_floor_ = soles[soles.size() / 8];
 }

@@ -11,6 +11,7 @@ constexpr uint64_t LOOK_BYTES = uint64_t{4} << 20;
 constexpr uint64_t NESTING = 256;
 constexpr uint64_t JSON_VALUES = 10'000'000;
 constexpr uint64_t ZIP_FILES = 65'535;
+constexpr uint64_t NAMED_FILES = 16'384;
 constexpr uint64_t NODES = 500'000;
 constexpr int NODE_DEPTH = 1000;
 constexpr uint64_t SPRING_PAIRS = 500'000;  // of a joint and a collider

@@ -10,7 +10,6 @@
 #include "platform/system.h"
 
 namespace ramptoon {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -26,8 +25,6 @@ std::optional<Path> find_entry(const Path& folder, const Path& name) {
     }
     return found;
 }
-
-}  // namespace
 
 Bytes read_file(const Path& path, uint64_t limit) {
     std::error_code error;

@@ -18,6 +18,9 @@ std::string read_part(const Path& path, int64_t offset, size_t count);
 /// match wins.
 std::optional<Path> find_file(const Path& folder, std::string_view name);
 
+/// One step of that, which may be to a folder or to a broken link.
+std::optional<Path> find_entry(const Path& folder, const Path& name);
+
 /// Parts `FILE#NAME` at the first # that follows the name of a file. If there is none, it is all the file.
 std::pair<Path, std::string> split_reference(const std::string& reference, const Path& folder = {});
 

@@ -43,14 +43,18 @@ Path own_name(std::string_view name, Extensions extensions) {
 }
 
 std::optional<Path> find_own_file(const Path& folder, std::string_view name, Extensions extensions) {
-    // The name is judged before the disk is asked, so that the answer cannot tell what exists elsewhere.
-    std::optional<Path> found = find_file(folder, own_name(name, extensions).string());
-    if (!found) return found;
+    // The name, and each link on its way, is judged before the disk is asked for more, so that the answer cannot tell
+    // what exists elsewhere.
     std::error_code error;
-    Path real_folder = fs::canonical(folder / ".", error);
-    Path real_file = fs::canonical(*found, error);
-    if (!stays_near_model(real_file.lexically_relative(real_folder))) refuse_foreign(name);
-    return found;
+    std::optional<Path> found = folder;
+    for (const Path& step : own_name(name, extensions)) {
+        found = find_entry(*found, step);
+        if (!found) return found;
+        if (!fs::is_symlink(*found, error)) continue;
+        const Path real_folder = fs::canonical(folder / ".", error);
+        if (!stays_near_model(fs::canonical(*found, error).lexically_relative(real_folder))) refuse_foreign(name);
+    }
+    return fs::is_regular_file(*found, error) ? found : std::nullopt;
 }
 
 bool is_own_file(const std::optional<Path>& folder, std::string_view name, Extensions extensions) try {
@@ -69,9 +73,11 @@ std::vector<Path> list_own_files(const Path& folder, Extensions extensions) {
         std::map<Path, bool> entries;  // in order, with whether each is a folder
         std::error_code error;
         for (fs::directory_iterator entry(folder / "." / folders[next], error), end;
-             entry != end && ++seen < MOST_ENTRIES; entry.increment(error)) {
+             entry != end && seen < MOST_ENTRIES; entry.increment(error)) {
             const Path name = folders[next] / entry->path().filename();
-            if (stays_near_model(name)) entries[name] = entry->is_directory(error) && !entry->is_symlink(error);
+            if (!stays_near_model(name)) continue;  // nor does it count, for a server has many uploads above
+            entries[name] = entry->is_directory(error) && !entry->is_symlink(error);
+            ++seen;
         }
         if (next > 1 &&
             std::ranges::any_of(entries, [](const auto& entry) { return is_named_as_a_model(entry.first); }))

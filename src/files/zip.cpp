@@ -73,7 +73,7 @@ Zip::Zip(Bytes file) : archive_(std::make_unique<Archive>()) {
         const std::string name =
             Path(replace_all(as_utf8(raw.data()), "\\", "/")).lexically_normal().relative_path().generic_string();
         if (!is_clutter(name)) {
-            entries_.push_back({name, info.uncompressed_size, (info.flag & 1) != 0,
+            entries_.push_back({name, !is_utf8(raw.data()), info.uncompressed_size, (info.flag & 1) != 0,
                                 static_cast<int>(info.compression_method), unzGetOffset64(zip)});
         }
     }

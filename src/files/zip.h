@@ -11,6 +11,7 @@ class Zip {
 public:
     struct Entry {
         std::string name;  // in UTF-8, with forward slashes
+        bool was_shift_jis;
         uint64_t bytes;
         bool is_encrypted;
         int method;

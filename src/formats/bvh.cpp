@@ -84,6 +84,11 @@ Clip read_motion(Words& words, const NodeTree& tree, const Channels& channels, M
         clip.tracks.push_back({names[node], Track::Property::Rotation, Track::Mode::Linear, 4, {}, {}});
     }
     for (int64_t frame = 0; frame < static_cast<int64_t>(frames) && !moving.empty(); ++frame) {
+        if (frame > 0 && Words(words).next().empty()) {  // as when lines were cut from a capture by hand
+            source.warnings.push_back(
+                fmt::format("truncated: it has {} of the {} frames that it states", frame, frames));
+            break;
+        }
         clip.duration = static_cast<float>(static_cast<double>(frame) * step);
         source.spend(uint64_t{36} * moving.size());
         for (size_t i = 0; i < moving.size(); ++i) {

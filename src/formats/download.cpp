@@ -114,7 +114,10 @@ void open_download(ModelSource& source, const std::string& entry, Wanted wanted)
         return found->second.zip->read(*found->second.entry);
     };
     std::vector<Path> archived;
-    for (const auto& [key, file] : *files) archived.push_back(file.name.lexically_relative(folder));
+    for (const auto& [key, file] : *files) {
+        archived.push_back(file.name.lexically_relative(folder));
+        if (file.entry->was_shift_jis) source.has_shift_jis = true;
+    }
     source.bytes = fetch(source.name.filename().string()).value_or(Bytes());
     source.resolver = Resolver(fetch, std::move(archived));
 }

@@ -1,5 +1,7 @@
 #include "formats/model_source.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 #include "image/decode.h"
 
@@ -22,7 +24,6 @@ SharedImage ModelSource::embedded_image(const std::string& image_name, Bytes fil
 }
 
 SharedImage ModelSource::named_image(const std::vector<std::string>& spellings) {
-    constexpr uint64_t COST_OF_A_SEARCH = 1 << 17;
     const std::string& first = spellings.front();
     auto [entry, is_new] = named_.try_emplace(first);
     if (!is_new) return entry->second;
@@ -41,6 +42,8 @@ SharedImage ModelSource::named_image(const std::vector<std::string>& spellings) 
         }
     }
     if (file) return entry->second = embedded_image(first, std::move(*file));
+    if (has_shift_jis && std::ranges::any_of(first, [](uint8_t byte) { return byte > 127; }))
+        cause += " (names that are not UTF-8 were read as Shift JIS; if they are not, save or unpack them as UTF-8)";
     warnings.push_back("missing texture: " + cause);
     return nullptr;
 }

@@ -17,6 +17,10 @@ public:
     /// Counts decoded bytes against the limit. It is also where reading is cancelled.
     void spend(uint64_t count);
 
+    /// What a search for a file and a material are counted as, so that the limit bounds them too.
+    static constexpr uint64_t COST_OF_A_SEARCH = limits::FILE_BYTES / limits::NAMED_FILES;
+    static constexpr uint64_t COST_OF_A_MATERIAL = 8192;
+
     /// An image that is within the model. Its pixels count against the limit.
     SharedImage embedded_image(const std::string& image_name, Bytes file, Bytes mask = {});
 
@@ -30,6 +34,7 @@ public:
     Bytes bytes;
     Resolver resolver;
     Warnings warnings;
+    bool has_shift_jis = false;  // names that were not UTF-8, and may have been misread
 
 private:
     std::stop_token stop_;

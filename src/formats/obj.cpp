@@ -16,14 +16,25 @@
 namespace ramptoon {
 namespace {
 
-constexpr uint64_t COST_OF_A_MATERIAL = 8192;
-
 /// Calls `visit(keyword, rest)` for each line.
 void for_each_line(std::string_view text, const std::function<void(std::string_view, std::string_view)>& visit) {
     Words lines(text, " \t\r\n");
     for (std::string_view keyword = lines.next(); !keyword.empty(); keyword = lines.next())
         visit(keyword, lines.until("\r\n"));
 }
+
+/// Exporters write their comments in the system's encoding, which says nothing of the names.
+std::string statements_in(ByteSpan file, ModelSource& source) {
+    if (is_utf8(as_text(file))) return text_in(file);
+    std::string kept;
+    for_each_line(as_text(file), [&](std::string_view keyword, std::string_view rest) {
+        if (!keyword.starts_with('#')) kept.append(keyword).append(rest).push_back('\n');
+    });
+    if (!is_utf8(kept)) source.has_shift_jis = true;
+    return text_in(as_bytes(kept));
+}
+
+std::string unquoted(std::string_view name) { return replace_all(trimmed(name), "\"", ""); }
 
 /// Materials by name, with a default one for each that is used and not defined, so that it keeps its name.
 /// tinyobjloader takes a name with spaces for several, so the files and the names are found here.
@@ -37,10 +48,15 @@ public:
         text.reserve(model.size() + text.size());
         for_each_line(model, [&](std::string_view keyword, std::string_view rest) {
             if (keyword == "mtllib") return read_library(trimmed(rest));
-            if (keyword == "o" || keyword == "g") source_.spend(COST_OF_A_MATERIAL / 2);
-            if (keyword != "usemtl") return void(text.append(keyword).append(rest).push_back('\n'));
-            auto [entry, is_new] = numbers_.emplace(trimmed(rest), numbers_.size());
-            if (is_new) source_.spend(COST_OF_A_MATERIAL);
+            if (keyword == "o" || keyword == "g") source_.spend(ModelSource::COST_OF_A_MATERIAL / 2);
+            if (keyword != "usemtl") {
+                text.append(keyword).append(rest.substr(0, rest.find_last_not_of(" \t") + 1));
+                const bool goes_on = text.back() == '\\' && !keyword.starts_with('#');
+                if (goes_on) text.pop_back();
+                return text.push_back(goes_on ? ' ' : '\n');
+            }
+            auto [entry, is_new] = numbers_.emplace(unquoted(rest), numbers_.size());
+            if (is_new) source_.spend(ModelSource::COST_OF_A_MATERIAL);
             text += fmt::format("usemtl {}\n", entry->second);
         });
         return text;
@@ -64,7 +80,7 @@ public:
 private:
     void read_library(const std::string& line) {
         if (!libraries_.insert(line).second) return;
-        source_.spend(16 * COST_OF_A_MATERIAL);
+        source_.spend(ModelSource::COST_OF_A_SEARCH);
         if (read_file_named(line)) return;
         bool is_found = false;
         for (const std::string& name : split(line.substr(0, 1024), ' ')) is_found = read_file_named(name) || is_found;
@@ -75,12 +91,12 @@ private:
 
     bool read_file_named(std::string name) {
         static constexpr auto MTL = std::to_array<std::string_view>({".mtl"});
-        name = replace_all(replace_all(name, "\"", ""), "\\", "/");
+        name = replace_all(unquoted(name), "\\", "/");
         source_.resolver.note(name);
         for (const std::string& spelling : {name, Path(name).filename().string()}) {
             if (const std::optional<Bytes> file = source_.resolver.read_if_own(spelling, MTL)) {
                 source_.spend(file->size());
-                define(concerning(spelling, [&] { return text_in(*file); }));
+                define(concerning(spelling, [&] { return statements_in(*file, source_); }));
                 return true;
             }
         }
@@ -95,17 +111,17 @@ private:
             if (size_t k = keyword.starts_with("map_") ? 4 : 0; keyword.size() == k + 2 && keyword[k] == 'k')
                 keyword[k] = 'K';
             if (keyword == "tr") keyword = "Tr";
-            const std::string value = replace_all(trimmed(rest), "\"", "");
+            const std::string value = unquoted(rest);
             text += fmt::format("{} {}\n", keyword, value);
             if (keyword == "newmtl") {
-                source_.spend(COST_OF_A_MATERIAL);
+                source_.spend(ModelSource::COST_OF_A_MATERIAL);
                 text += "Kd 0.8 0.8 0.8\n";
             }
             static const std::set<std::string> OTHER_MAPS{"bump", "decal", "disp", "norm", "refl"};
             if (!keyword.starts_with("map_") && !OTHER_MAPS.contains(keyword)) return;
             std::string file;
             tinyobj::texture_option_t options{};
-            source_.spend(16 * COST_OF_A_MATERIAL);
+            source_.spend(ModelSource::COST_OF_A_SEARCH);
             if (tinyobj::ParseTextureNameAndOption(&file, &options, value.c_str())) source_.resolver.note_texture(file);
         });
         std::istringstream stream(text);
@@ -209,7 +225,7 @@ void check_corners(const ObjFile& file) {
 
 Asset read_obj(ModelSource& source) {
     MaterialFiles files(source);
-    const std::string text = files.read_for(text_in(source.bytes));
+    const std::string text = files.read_for(statements_in(source.bytes, source));
     ObjFile file = parse_obj(text, files, false);
     check_corners(file);
     if (std::ranges::any_of(file.shapes, has_huge_polygon)) file = parse_obj(text, files, true);

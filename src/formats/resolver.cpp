@@ -64,21 +64,27 @@ std::optional<Bytes> Resolver::read_if_own(const Path& name, Extensions extensio
 }
 
 std::vector<Path> Resolver::best_matches(const Path& wanted) {
+    constexpr size_t MOST_NAMESAKES = 64;
     if (!images_) {
         images_.emplace();
         for (const Path& file : folder_ ? list_own_files(*folder_, IMAGE_EXTENSIONS) : archived_.value()) {
-            if (std::ranges::count(IMAGE_EXTENSIONS, extension_of(file)) > 0) images_->emplace(bare_name(file), file);
+            if (std::ranges::count(IMAGE_EXTENSIONS, extension_of(file)) == 0) continue;
+            std::vector<Path>& namesakes = (*images_)[bare_name(file)];
+            if (namesakes.size() < MOST_NAMESAKES) namesakes.push_back(file);
         }
     }
     std::vector<Path> best;
-    for (auto [entry, end] = images_->equal_range(bare_name(wanted)); entry != end; ++entry) {
-        const Path& found = entry->second;
+    decltype(mismatch_of(wanted, wanted)) least;
+    for (const Path& found : (*images_)[bare_name(wanted)]) {
+        const auto mismatch = mismatch_of(found, wanted);
+        if (!best.empty() && mismatch > least) continue;
         if (folder_ && !is_own_file(folder_, found.string(), IMAGE_EXTENSIONS)) continue;
         // A picture of the model, drawn beside it, is no conversion of a texture that has the same stem.
-        const bool is_renamed = std::get<0>(mismatch_of(found, wanted));
+        const bool is_renamed = std::get<0>(mismatch);
         if (folder_ && is_renamed && !found.has_parent_path() && is_sealed(*folder_ / found)) continue;
-        if (!best.empty() && mismatch_of(found, wanted) < mismatch_of(best.front(), wanted)) best.clear();
-        if (best.empty() || mismatch_of(found, wanted) == mismatch_of(best.front(), wanted)) best.push_back(found);
+        if (mismatch != least) best.clear();
+        best.push_back(found);
+        least = mismatch;
     }
     return best;
 }

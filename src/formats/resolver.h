@@ -47,7 +47,7 @@ private:
     std::optional<Path> folder_;
     FileResolver fetch_;
     std::optional<std::vector<Path>> archived_;
-    std::optional<std::multimap<std::string, Path>> images_;  // that are near the model, by their bare names
+    std::optional<std::map<std::string, std::vector<Path>>> images_;  // near the model, by their bare names
     std::vector<Path> files_read_;
     std::vector<Path> files_named_;
 };

@@ -78,7 +78,8 @@ Block read_block(ByteReader& file, Packing packing) {
 
 /// By the numbers of DXGI_FORMAT, in which each kind has a run of three.
 DdsFormat format_numbered(uint32_t number) {
-    if (number >= 70 && number <= 83) return {static_cast<Packing>(1 + (number - 70) / 3)};
+    constexpr uint32_t SIGNED_BC4 = 81;
+    if (number >= 70 && number <= 83 && number != SIGNED_BC4) return {static_cast<Packing>(1 + (number - 70) / 3)};
     if (number >= 27 && number <= 29) return {Packing::Plain, 4, {0xff, 0xff00, 0xff0000, 0xff000000}};
     if (number == 87 || number == 91) return {Packing::Plain, 4, {0xff0000, 0xff00, 0xff, 0xff000000}};
     if (number == 88 || number == 93) return {Packing::Plain, 4, {0xff0000, 0xff00, 0xff, 0}};

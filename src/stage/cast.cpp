@@ -1,6 +1,7 @@
 #include "stage/cast.h"
 
 #include <algorithm>
+#include <set>
 
 #include "files/file_kinds.h"
 #include "formats/readers.h"
@@ -93,6 +94,24 @@ void choose_clip(CastMember& member, FileCache& cache) {
         fail("{} moves a camera, and not a model; give it with --camera, or as camera.file", source->name);
 }
 
+/// A dance that is given to every model is not meant for the stage that it is danced on.
+void spare_scenery(std::vector<CastMember>& members) {
+    auto is_humanoid = [](const CastMember& member) {
+        return !member.model->character().humanoid.bones.empty() || !member.bones.empty();
+    };
+    std::set<const Clip*> danced;
+    for (const CastMember& member : members) {
+        if (member.clip_file && is_humanoid(member)) danced.insert(member.choreography.clip.get());
+    }
+    for (CastMember& member : members) {
+        const Clip* clip = member.choreography.clip.get();
+        // An MMD stage has a centre bone too.
+        if (danced.contains(clip) && !is_humanoid(member) &&
+            (clip->skeleton->is_mmd || !BoundClip(*clip, member.model->asset()).moves_any_node()))
+            member.choreography.clip = nullptr;
+    }
+}
+
 std::shared_ptr<const Asset> camera_file_of(const LookData& look, FileCache& cache) {
     const std::string* file = look.camera.find(CameraKey::file);
     if (!file) return nullptr;
@@ -115,6 +134,7 @@ Cast cast_models(std::span<const std::shared_ptr<const AnalysedModel>> given, co
     add_listed_models(look, cache, cast.members);
     for (const ModelRule& rule : look.models) apply_rule(rule, cast.members);
     for (CastMember& member : cast.members) choose_clip(member, cache);
+    spare_scenery(cast.members);
     cast.camera_file = camera_file_of(look, cache);
     return cast;
 }

@@ -19,19 +19,18 @@ struct KeyStyle {
     std::array<float, 4> data{};
 };
 
-/// An ASCII file since 2012 gives each float's bits as an integer.
-std::vector<float> style_data(const Record& record, const Scene& scene) {
-    const Document& document = scene.document();
-    if (document.is_binary || document.version < 7200) {
-        const Array* array = record.fields.empty() ? nullptr : std::get_if<Array>(&record.fields.front());
-        if (!array || array->type != 'f') return record.numbers<float>(scene.source());
-    }
-    Record as_integers{record.name, record.fields, {}};
-    if (Array* array = record.fields.empty() ? nullptr : std::get_if<Array>(&as_integers.fields.front());
-        array && array->type == 'f')
+/// An ASCII file since 2012 gives each float's bits as an integer. Weights are packed into the bits of one, so none
+/// may be read as a number, which would be tamed.
+std::vector<float> style_data(const Record& saved, const Scene& scene) {
+    Record record{saved.name, saved.fields, {}};
+    Array* array = record.fields.empty() ? nullptr : std::get_if<Array>(&record.fields.front());
+    if (array && array->type == 'f') {
         array->type = 'i';
+    } else if (scene.document().is_binary || scene.document().version < 7200) {
+        return record.numbers<float>(scene.source());
+    }
     std::vector<float> data;
-    for (int bits : as_integers.numbers<int>(scene.source())) data.push_back(std::bit_cast<float>(bits));
+    for (int bits : record.numbers<int>(scene.source())) data.push_back(std::bit_cast<float>(bits));
     return data;
 }
 

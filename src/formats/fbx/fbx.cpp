@@ -73,7 +73,9 @@ private:
     std::vector<int> materials_of(const Object& model, const Object& geometry) {
         std::vector<int> numbers;
         for (const Object* material : model.sources_that_are("Material")) {
-            auto [entry, is_new] = material_numbers_.emplace(material, materials_.size());
+            source_.spend(uint64_t{16} * (1 + material->sources.size()) * geometry.record->children.size());
+            auto [entry, is_new] =
+                material_numbers_.emplace(std::pair(material, uv_sets_of(*material, geometry)), materials_.size());
             if (is_new) materials_.push_back(material_reader_.read(*material, geometry));
             numbers.push_back(entry->second);
         }
@@ -154,7 +156,7 @@ private:
     Asset asset_;
     std::vector<Take> takes_;  // one for each clip
     std::vector<PlainMaterial> materials_;
-    std::map<const Object*, int> material_numbers_;
+    std::map<std::pair<const Object*, std::vector<int>>, int> material_numbers_;
     std::map<MeshKey, int> mesh_numbers_;
     std::vector<std::vector<ShapeChannel>> channels_;  // for each mesh, as are the asset's skins
 };

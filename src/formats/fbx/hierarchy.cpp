@@ -88,6 +88,8 @@ Hierarchy::Hierarchy(const Scene& scene, std::span<const Take> takes, NodeTree& 
     }
     if (members_.size() < models.size()) fail("damaged: its nodes are each other's children, in a loop");
 
+    keep_joints_unswitched();
+
     const int root = add_node(tree, "RootNode", NONE, from_files_axes(scene.settings()));
     for (Member& member : members_) {
         const Member* parent = member.parent == NONE ? nullptr : &members_[member.parent];
@@ -102,8 +104,7 @@ Hierarchy::Hierarchy(const Scene& scene, std::span<const Take> takes, NodeTree& 
         node.rest = own;
         const bool may_show =
             tree.nodes[above].shown || member.model->properties.integer("Visibility Inheritance", 1) == 0;
-        node.shown = may_show && (member.is_switched || is_visible(*member.model, none, 0)) &&
-                     !is_hidden(*member.model, parent ? parent->model : nullptr);
+        node.shown = may_show && member.is_ever_shown && !is_hidden(*member.model, parent ? parent->model : nullptr);
     }
     hide_numbered_levels(tree);
 }
@@ -113,11 +114,25 @@ void Hierarchy::add_member(const Object& model, int parent, std::span<const Take
     const int64_t type = model.properties.integer("InheritType", 1);
     Member member{&model, parent,
                   parent == NONE || type < 0 || type > 2 ? Inherits::Everything : static_cast<Inherits>(type)};
+    // One that undoes its parent's scale takes on that scale, or the one above it, and so their unevenness.
     member.is_uneven = is_ever_uneven(model, takes, scene_.source()) ||
                        (member.inherits != Inherits::Everything && members_[parent].is_uneven &&
                         (member.inherits != Inherits::NoScale || members_[parent].inherits != Inherits::Everything));
     member.is_switched = is_ever_switched(model, takes);
+    member.is_ever_shown = member.is_switched || is_visible(model, Take(), 0);
     members_.push_back(member);
+}
+
+/// A node is hidden by a scale of 0, and hiding a skeleton must not shrink its skin.
+void Hierarchy::keep_joints_unswitched() {
+    auto is_a_cluster = [](const Connection& to) { return to.object->is("Deformer", "Cluster"); };
+    std::vector<bool> holds_a_joint(members_.size());
+    for (size_t i = members_.size(); i-- > 0;) {
+        Member& member = members_[i];
+        if (!holds_a_joint[i] && std::ranges::none_of(member.model->destinations, is_a_cluster)) continue;
+        member.is_switched = false;
+        if (member.parent != NONE) holds_a_joint[member.parent] = true;
+    }
 }
 
 int Hierarchy::node_of(const Object* model) const {

@@ -33,6 +33,7 @@ private:
         Inherits inherits;
         bool is_uneven = false;    // whether its scale ever differs between its axes
         bool is_switched = false;  // whether a take shows or hides it
+        bool is_ever_shown = true;
         int node = NONE;
         int unscaler = NONE;  // the second node, which is above that
     };
@@ -41,6 +42,7 @@ private:
     using Lineage = std::vector<std::pair<const Member*, Placement>>;
 
     void add_member(const Object& model, int parent, std::span<const Take> takes);
+    void keep_joints_unswitched();
     [[nodiscard]] Lineage lineage_of(const Member& member, const Take& take) const;
     [[nodiscard]] static std::pair<Transform, Transform> transforms_at(const Lineage& lineage, const Take& take,
                                                                        double time);

@@ -108,6 +108,13 @@ const Object* file_texture_under(const Object* texture) {
     return nullptr;
 }
 
+int uv_set_of(const Object& texture, const Object& geometry) {
+    const std::string_view name = texture.properties.text("UVSet");
+    const std::vector<const Record*> layers = uv_layers(geometry);
+    auto found = std::ranges::find(layers, name, [](const Record* layer) { return (*layer)["Name"].text(); });
+    return name.empty() || found == layers.end() ? 0 : static_cast<int>(found - layers.begin());
+}
+
 bool has_content(const Object& video) {
     const Record& content = video["Content"];
     return !content.fields.empty() && !content.text(content.fields.size() - 1).empty();
@@ -115,13 +122,21 @@ bool has_content(const Object& video) {
 
 }  // namespace
 
+std::vector<int> uv_sets_of(const Object& material, const Object& geometry) {
+    std::vector<int> sets;
+    for (const Connection& from : material.sources) {
+        if (const Object* texture = file_texture_under(from.object)) sets.push_back(uv_set_of(*texture, geometry));
+    }
+    return sets;
+}
+
 MaterialReader::MaterialReader(const Scene& scene) : scene_(scene) {
     for (const Object* video : scene.all("Video")) {
         for (const std::string& name : has_content(*video) ? file_names(*video) : std::vector<std::string>())
             embedded_.emplace(name, video);
     }
     for (const Object* texture : scene.all("Texture")) {
-        scene.source().spend(1 << 16);
+        scene.source().spend(ModelSource::COST_OF_A_SEARCH / 2);
         for (const std::string& name : file_names(*texture))
             scene.source().resolver.note_texture(name, embedded_.contains(name));
     }
@@ -165,10 +180,7 @@ MapSource MaterialReader::read_texture(const Object& texture, const Object& geom
     MapSource map{.image = image_of(texture)};
     map.wrap = {properties.integer("WrapModeU") == 1 ? WRAP_CLAMP : WRAP_REPEAT,
                 properties.integer("WrapModeV") == 1 ? WRAP_CLAMP : WRAP_REPEAT};
-    for (int set = 0; const Record* layer : uv_layers(geometry)) {
-        if ((*layer)["Name"].text() == properties.text("UVSet") && !properties.text("UVSet").empty()) map.uv_set = set;
-        ++set;
-    }
+    map.uv_set = uv_set_of(texture, geometry);
     const vec2 scale = properties.vector("Scaling", dvec3(1));
     place_map(map, scale == vec2(0) ? vec2(1) : scale,
               static_cast<float>(glm::radians(properties.vector("Rotation").z)), properties.vector("Translation"));

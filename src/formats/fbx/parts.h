@@ -53,6 +53,9 @@ private:
     std::map<const Object*, SharedImage> images_;
 };
 
+/// The number that each of a material's textures' UV sets has in `geometry`, since meshes may order them differently.
+std::vector<int> uv_sets_of(const Object& material, const Object& geometry);
+
 /// Adds a model's camera or light, if it has one. `take` is the first, or an empty one.
 void read_attachment(const Object& model, const Hierarchy& hierarchy, const Take& take, Asset& asset);
 

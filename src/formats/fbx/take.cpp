@@ -24,7 +24,8 @@ dvec3 sampled(const Take::Layered& layered, double time) {
 
 }  // namespace
 
-Take::Take(const Object& stack, const Scene& scene) : frame_(1 / frame_rate(scene.settings())) {
+Take::Take(const Object& stack, const Scene& scene)
+    : source_(&scene.source()), frame_(1 / frame_rate(scene.settings())) {
     const std::vector<const Object*> layers = stack.sources_that_are("AnimationLayer");
     auto is_solo = [](const Object* layer) { return layer->properties.integer("Solo") != 0; };
     const bool has_solo = std::ranges::any_of(layers, is_solo);
@@ -148,6 +149,7 @@ std::vector<double> Take::sample_times(std::span<const Stack> stacks) const {
     auto add_keys = [&](const Curve* curve) {
         if (!curve) return;
         const std::vector<Curve::Key>& keys = curve->keys();
+        source_->spend(sizeof(double) * (keys.size() + keyed.size()));
         auto is_flat = [&](const Curve::Key& key) { return key.value == keys[0].value && key.slopes == glm::dvec2(0); };
         if (std::ranges::all_of(keys, is_flat)) return;
         is_constant = false;
@@ -178,6 +180,7 @@ std::vector<double> Take::sample_times(std::span<const Stack> stacks) const {
         for (int step = 1; step <= steps && next > last; ++step)
             times.push_back(std::lerp(last, next, step * 1.0 / steps));
     }
+    source_->spend(uint64_t{32} * times.size());  // for the work of sampling at each, too
     return times;
 }
 

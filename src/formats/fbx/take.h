@@ -48,6 +48,7 @@ private:
     void read_layer(const Object& layer, const Scene& scene);
     void find_range(const Object& stack);
 
+    ModelSource* source_ = nullptr;  // null if there are no curves
     std::map<const Object*, Curve> curves_;
     std::vector<Layer> layers_;
     std::map<const Object*, std::map<std::string_view, std::vector<Layered>>> animated_;

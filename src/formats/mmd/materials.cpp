@@ -112,26 +112,14 @@ void set_edge(const Material& material, const Model& model, AuthoredMaterial& au
     const bool shows = material.has_edge && material.edge_size > 0 && material.edge_color.a > 0;
     authored.toon.set(MaterialKey::outline_width, shows ? std::min(material.edge_size * PIXELS_A_SIZE, 200.0f) : 0);
     authored.toon.set(MaterialKey::outline_color, linear_from_srgb(glm::clamp(vec3(material.edge_color), 0.0f, 1.0f)));
-    // Where an author drew edges at all, the places that were left without are meant to stay so.
-    if (!shows && model.has_edges) {
-        authored.style.set(MaterialKey::outline_width, 0.0f);
-        authored.style.set(MaterialKey::inner_line_width, 0.0f);
-    }
-    if (!model.vertices.colors.empty())
+    // The vertices' scale keeps a line off the lips and the tips of the hair, which suits any look.
+    if (shows && !model.vertices.colors.empty())
         authored.style.set(MaterialKey::outline_width_map, {.source = SOURCE_VERTEX, .channel = 0});
 }
 
-}  // namespace
-
-std::string shared_toon_name(size_t index) { return fmt::format("toon{:02}.bmp", index + 1); }
-
-vec4 lit_color(vec4 diffuse, vec3 ambient) {
-    return {linear_from_srgb(glm::clamp(vec3(diffuse) * DEFAULT_LIGHT + ambient, 0.0f, 1.0f)),
-            std::clamp(diffuse.a, 0.0f, 1.0f)};
-}
-
-AuthoredMaterial authored_material(const Material& material, const Model& model, ModelSource& source) {
-    source.spend(1 << 15);
+AuthoredMaterial authored_material(const Material& material, const Ramp& toon, const Model& model,
+                                   ModelSource& source) {
+    source.spend(4 * ModelSource::COST_OF_A_MATERIAL);
     const vec4 color = lit_color(material.diffuse, material.ambient);
     AuthoredMaterial authored{material.name,
                               {{MaterialKey::base_color, vec3(color)},
@@ -140,7 +128,7 @@ AuthoredMaterial authored_material(const Material& material, const Model& model,
                                {MaterialKey::double_sided, material.is_double_sided ? 1 : 0},
                                {MaterialKey::vertex_colors, 0}},
                               {},
-                              {{MaterialKey::diffuse_ramp, RampChoice{ramp_of(material.toon, source)}},
+                              {{MaterialKey::diffuse_ramp, RampChoice{toon}},
                                {MaterialKey::shadow_tint, vec3(1)},
                                {MaterialKey::cast_shadows, material.casts_shadows ? 1 : 0},
                                {MaterialKey::receive_shadows, material.receives_shadows ? 1.0f : 0.0f}}};
@@ -160,6 +148,26 @@ AuthoredMaterial authored_material(const Material& material, const Model& model,
     set_highlight(material, authored.toon);
     set_edge(material, model, authored);
     return authored;
+}
+
+}  // namespace
+
+std::string shared_toon_name(size_t index) { return fmt::format("toon{:02}.bmp", index + 1); }
+
+vec4 lit_color(vec4 diffuse, vec3 ambient) {
+    return {linear_from_srgb(glm::clamp(vec3(diffuse) * DEFAULT_LIGHT + ambient, 0.0f, 1.0f)),
+            std::clamp(diffuse.a, 0.0f, 1.0f)};
+}
+
+std::vector<AuthoredMaterial> authored_materials(const Model& model, ModelSource& source) {
+    std::map<std::string, Ramp> toons;
+    std::vector<AuthoredMaterial> materials;
+    for (const Material& material : model.materials) {
+        auto [toon, is_new] = toons.try_emplace(material.toon);
+        if (is_new) toon->second = ramp_of(material.toon, source);
+        materials.push_back(authored_material(material, toon->second, model, source));
+    }
+    return materials;
 }
 
 }  // namespace ramptoon::mmd

@@ -167,9 +167,7 @@ Asset asset_from(Model model, ModelSource& source) {
     check_weights(model.bones.size(), model.vertices);
     if (std::ranges::count(model.vertices.colors, vec4(1)) == std::ssize(model.vertices.colors))
         model.vertices.colors = {};
-    model.has_edges = std::ranges::any_of(model.materials, &Material::has_edge);
-    for (const Material& material : model.materials)
-        asset.materials.push_back(authored_material(material, model, source));
+    asset.materials = authored_materials(model, source);
     asset.materials.push_back({"default", {}, {}});
 
     const Mesh& mesh = asset.meshes.emplace_back(mesh_from(model, source));

@@ -66,7 +66,6 @@ struct Model {
     Submesh vertices;  // with no triangles; the colours hold the scale of the edge
     std::vector<uint32_t> corners;
     std::vector<Material> materials;
-    bool has_edges = false;  // on any of them
     std::vector<Bone> bones;
     std::vector<Morph> morphs;
     std::vector<RigidBody> bodies;
@@ -80,7 +79,7 @@ BodyJoint read_body_joint(ByteReader& file, std::array<int, 2> bodies);
 
 Asset asset_from(Model model, ModelSource& source);
 
-AuthoredMaterial authored_material(const Material& material, const Model& model, ModelSource& source);
+std::vector<AuthoredMaterial> authored_materials(const Model& model, ModelSource& source);
 
 /// Of the ten that come with MMD, from 0.
 std::string shared_toon_name(size_t index);

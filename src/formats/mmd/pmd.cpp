@@ -53,7 +53,7 @@ private:
 
     void read_material() {
         constexpr float CASTS_NO_SHADOW = 0.98f;  // as an alpha
-        source_.spend(1 << 17);
+        source_.spend(ModelSource::COST_OF_A_SEARCH);
         Material& material = model_.materials.emplace_back();
         material.diffuse = file_.numbers<4>();
         material.shininess = file_.number();

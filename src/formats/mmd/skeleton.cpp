@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "core/text.h"
 #include "formats/mmd/conventions.h"
