@@ -23,27 +23,31 @@ const Submesh LOCK = ellipsoid(JOINT + vec3(0.03, 0.07, 0.08), {0.015, 0.04, 0.0
 const Submesh HAT = ellipsoid(JOINT + vec3(0, 0.11, 0), {0.2, 0.02, 0.2}, 6);
 const Submesh TORSO = ellipsoid({0, 1.2, 0}, vec3(0.15f), 7);
 
-/// The test skeleton wearing one skinned submesh, all of which moves under a morph.
-Model atlas_figure(const std::vector<Submesh>& pieces) {
+/// The test skeleton wearing a skinned submesh for each material, all of which moves under a morph.
+Model figure_wearing(const std::map<std::string, std::vector<Submesh>>& materials) {
     auto asset = std::make_shared<Asset>(figure().load().data()->asset());
     for (Node& node : asset->nodes) node.mesh = NONE;
-    Submesh whole;
-    for (const Submesh& piece : pieces) append(whole, piece);
-    Influences& set = whole.influences.emplace_back();
-    MorphTarget& morph = whole.targets.emplace_back();
-    for (vec3 position : whole.positions) {
-        set.joints.emplace_back(position.y > 1.4f ? 0 : 1);
-        set.weights.emplace_back(1, 0, 0, 0);
-        morph.push_back({static_cast<uint32_t>(morph.size()), AXIS_X * (0.1f * position.x), vec3(0)});
-        whole.colors.emplace_back(1, glm::fract(position.y * 5), 1, 1);
-    }
     Pose pose = rest_pose(*asset, mat4(1));
     asset->skins.push_back({{HEAD, SPINE}, {glm::inverse(pose.world[HEAD]), glm::inverse(pose.world[SPINE])}});
-    Node& node = add_object(*asset, "atlas", whole, {});
-    node.skin = 0;
-    node.weights = {1};
+    for (const auto& [name, pieces] : materials) {
+        Submesh whole;
+        for (const Submesh& piece : pieces) append(whole, piece);
+        Influences& set = whole.influences.emplace_back();
+        MorphTarget& morph = whole.targets.emplace_back();
+        for (vec3 position : whole.positions) {
+            set.joints.emplace_back(position.y > 1.4f ? 0 : 1);
+            set.weights.emplace_back(1, 0, 0, 0);
+            morph.push_back({static_cast<uint32_t>(morph.size()), AXIS_X * (0.1f * position.x), vec3(0)});
+            whole.colors.emplace_back(1, glm::fract(position.y * 5), 1, 1);
+        }
+        Node& node = add_object(*asset, name, whole, {});
+        node.skin = 0;
+        node.weights = {1};
+    }
     return model_from(asset);
 }
+
+Model atlas_figure(const std::vector<Submesh>& pieces) { return figure_wearing({{"atlas", pieces}}); }
 
 using Counts = std::map<int, size_t>;
 
@@ -71,6 +75,16 @@ TEST(Segments, AFaceThatIsOneWithTheBodyKeepsItsPartAndAFacetedHeadIsLeftAlone) 
     EXPECT_EQ(triangles_by_part(atlas_figure({skull(true), EYE}).data()->asset()),
               (Counts{{PART_OTHER, skull(true).triangles.size()}, {PART_FACE, EYE.triangles.size()}}));
     EXPECT_THAT(triangles_by_part(atlas_figure({cube(JOINT, 0.09f), LOCK, TORSO}).data()->asset()), testing::IsEmpty());
+}
+
+TEST_P(Drawing, AFaceThatIsCalledSkinIsNotMistakenForTheTongueBehindIt) {
+    const Submesh tongue = ellipsoid(JOINT + vec3(0, 0.005, 0.03), vec3(0.02f), 4);
+    const Submesh nose = ellipsoid(JOINT + 0.1f * AXIS_Z, vec3(0.01f), 4);
+    const Model model =
+        figure_wearing({{"skin", {skull(true), nose, TORSO}}, {"mouth", {tongue}}, {"hair", {LOCK}}, {"white", {EYE}}});
+    EXPECT_EQ(triangles_by_part(model.data()->asset()), (Counts{{PART_FACE, EYE.triangles.size()}}));
+    const Pixels close_up = draw(model, Look::load("blank", {"camera.shot=face"}), {100, 100, PixelFormat::Float});
+    EXPECT_THAT(close_up.sum().a / (100 * 100), testing::AllOf(testing::Gt(0.2), testing::Lt(0.8)));
 }
 
 const std::string CLOSE_UP = "camera = {position = [0, 1.55, 5], target = [0, 1.55, 0], ortho_height = 0.25}\n";

@@ -22,6 +22,7 @@ struct HeadPoints {
     std::vector<vec3> face;
     std::vector<vec3> rest;  // of the head, less what hangs from bones of its own
     std::vector<vec3> bare;  // and of that, what is not hair or clothes
+    std::vector<vec3> skin;  // and of that, what is called skin
     float top = -HUGE_FLOAT;
     std::vector<std::pair<uint32_t, vec3>> all;  // with their pieces
 };
@@ -51,6 +52,7 @@ HeadPoints gather_points(const Asset& asset, const Pose& pose, std::span<const S
             } else if (is_bone ? is_rigid : segment.part == PART_HAIR) {
                 points.rest.push_back(vertex.position);
                 if (segment.part != PART_HAIR && segment.part != PART_CLOTH) points.bare.push_back(vertex.position);
+                if (segment.part == PART_SKIN) points.skin.push_back(vertex.position);
             }
             if (on_head[vertex.bone]) points.top = std::max(points.top, vertex.position.y);
             points.all.emplace_back(topology.pieces[first + vertex.index], vertex.position);
@@ -58,6 +60,13 @@ HeadPoints gather_points(const Asset& asset, const Pose& pose, std::span<const S
         first += vertex_count(asset, segment);
     }
     return points;
+}
+
+/// Where the nose is of the skin's material, so is the face, and what is called the face is only its mouth or lashes.
+bool is_face_of_skin(const HeadPoints& points) {
+    if (points.skin.empty() || points.face.empty()) return false;
+    auto depth = [](vec3 point) { return point.z; };
+    return std::ranges::max(points.skin, {}, depth).z > std::ranges::max(points.face, {}, depth).z;
 }
 
 /// A nose is a few vertices, and a beak or a snout stands far out from the cheeks. Neither is the front of the face.
@@ -154,7 +163,11 @@ HeadFit fit_head(const Asset& asset, const Character& character, std::span<const
     const Pose pose = rest_pose(asset, character.facing_root(asset));
     const HeadPoints points = gather_points(asset, pose, segments, topology, fit.node, bone != NONE);
     std::vector<vec3> face = points.face;
-    if (face.empty() || character.face_is_other) face.insert(face.end(), points.bare.begin(), points.bare.end());
+    if (face.empty() || character.face_is_other) {
+        face.insert(face.end(), points.bare.begin(), points.bare.end());
+    } else if (is_face_of_skin(points)) {
+        face.insert(face.end(), points.skin.begin(), points.skin.end());
+    }
     if (face.empty()) face = points.rest;
     if (face.empty()) return fit;
     fit.node_from_fit = glm::inverse(pose.world[fit.node]);

@@ -144,18 +144,18 @@ private:
     void find_face(const Asset& asset, const Character& character) {
         Pose pose = rest_pose(asset, character.facing_root(asset));
         std::vector<bool> on_head = subtrees(asset, {character.humanoid.node("head")});
-        // What is called the face is preferred, unless it is only a tongue or some teeth behind the skin.
-        auto rank = [](const HeadPiece& piece) {
-            constexpr float SKINS_WORTH = 0.25f;
-            const bool is_flesh = piece.part == PART_FACE || piece.part == PART_SKIN;
-            return std::pair(is_flesh, piece.frontage() * (piece.part == PART_SKIN ? SKINS_WORTH : 1));
-        };
+        auto rank = [](const HeadPiece& piece) { return std::pair(piece.part == PART_FACE, piece.frontage()); };
+        HeadPiece skin;
         for (Candidate& candidate : candidates_) {
             find_pieces(candidate, asset, character.humanoid, pose, on_head);
             for (const auto& [number, piece] : candidate.pieces) {
                 if (piece.frontage() > 0 && rank(piece) > rank(face_)) face_ = piece;
+                if (piece.part == PART_SKIN && piece.frontage() > skin.frontage()) skin = piece;
             }
         }
+        // What is called the face may be only a tongue or some teeth, behind the skin.
+        if (skin.frontage() > 0 && skin.box.high.z > face_.box.high.z && skin.box.size().x > face_.box.size().x)
+            face_ = skin;
     }
 
     [[nodiscard]] int part_of(const HeadPiece& piece) const {
