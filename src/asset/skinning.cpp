@@ -40,6 +40,7 @@ mat4 Deformer::world_from_mesh(const Submesh& submesh, size_t vertex) const {
     if (blending.is_spherical) return blend_spherically(submesh, vertex);
     const float share = blending.dual_quaternion;
     if (share <= 0) return blend_linearly(submesh, vertex);
+    if (share >= 1) return blend_dual_quaternions(submesh, vertex);
     return blend_linearly(submesh, vertex) * (1 - share) + blend_dual_quaternions(submesh, vertex) * share;
 }
 

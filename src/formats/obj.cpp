@@ -25,7 +25,7 @@ void for_each_line(std::string_view text, const std::function<void(std::string_v
 
 /// Exporters write their comments in the system's encoding, which says nothing of the names.
 std::string statements_in(ByteSpan file, ModelSource& source) {
-    if (is_utf8(as_text(file))) return text_in(file);
+    if (std::string text = text_in(file); as_text(file).ends_with(text)) return text;  // it was UTF-8 already
     std::string kept;
     for_each_line(as_text(file), [&](std::string_view keyword, std::string_view rest) {
         if (!keyword.starts_with('#')) kept.append(keyword).append(rest).push_back('\n');
@@ -238,8 +238,8 @@ Asset read_obj(ModelSource& source) {
         if (shape.mesh.indices.empty()) continue;
         const std::string name = shape.name.empty() ? "defaultobject" : trimmed(shape.name);
         asset.nodes[add_node(asset, name, NONE)].mesh = static_cast<int>(asset.meshes.size());
-        const Polygons polygons = polygons_of(file.values, shape.mesh, static_cast<int>(materials.size()));
-        asset.meshes.push_back({name, triangulate(polygons).into_submeshes(source), {}, {}});
+        Polygons polygons = polygons_of(file.values, shape.mesh, static_cast<int>(materials.size()));
+        asset.meshes.push_back({name, triangulate(std::move(polygons)).into_submeshes(source), {}, {}});
     }
     if (asset.meshes.empty()) fail("damaged or unsupported: it has no faces");
     link_nodes(asset);

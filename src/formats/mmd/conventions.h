@@ -26,10 +26,14 @@ inline Box turn_limits(vec3 low, vec3 high) { return {{-high.x, -high.y, low.z},
 /// A knee bends backwards, and is never quite straight.
 inline const Box KNEE_LIMITS{{glm::radians(0.5f), 0, 0}, {TAU / 2, 0, 0}};
 
-/// Text in a field of that many bytes.
-inline std::string read_fixed_text(ByteReader& file, size_t bytes) {
+/// The text in a field of that many bytes, still in Shift JIS.
+inline std::string_view read_raw_name(ByteReader& file, size_t bytes) {
     const std::string_view field = as_text(file.take(bytes));
-    return utf8_from(Encoding::ShiftJis, field.substr(0, field.find('\0')));
+    return field.substr(0, field.find('\0'));
+}
+
+inline std::string read_fixed_text(ByteReader& file, size_t bytes) {
+    return utf8_from(Encoding::ShiftJis, read_raw_name(file, bytes));
 }
 
 /// The bones that have MMD's standard names. Empty unless those make a body.

@@ -19,7 +19,8 @@ public:
         for (uint32_t& corner : model_.corners) corner = read_vertex_index();
         read_list(
             "textures", 4, limits::NODES,
-            [&] { source_.resolver.note_texture(textures_.emplace_back(trimmed(read_text()))); }, 1 << 16);
+            [&] { source_.resolver.note_texture(textures_.emplace_back(trimmed(read_text()))); },
+            ModelSource::COST_OF_A_SEARCH / 2);
         read_list("materials", 80, limits::NODES, [&] { model_.materials.push_back(read_material()); });
         read_list("bones", 27, limits::NODES, [&] { model_.bones.push_back(read_bone()); });
         read_list("morphs", 14, limits::NODES, [&] { model_.morphs.push_back(read_morph()); });

@@ -11,11 +11,6 @@ using Property = Track::Property;
 template <typename Key>
 using KeysByName = std::map<std::string_view, std::vector<Key>>;
 
-std::string_view read_raw_name(ByteReader& file, size_t bytes) {
-    const std::string_view field = as_text(file.take(bytes));
-    return field.substr(0, field.find('\0'));
-}
-
 Track track_for(std::string_view raw_name, size_t room, Property property, size_t width) {
     return {.target = utf8_from(Encoding::ShiftJis, raw_name),
             .property = property,

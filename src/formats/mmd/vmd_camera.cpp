@@ -55,8 +55,9 @@ void read_camera_keys(ByteReader& file, Asset& asset) {
     Track turns{"camera", Track::Property::Rotation, Track::Mode::Linear, 4, {}, {}};
     Keyframes zoom{{{}}};
     auto add = [&](float time, const CameraKeyframe& key) {
-        moves.add_key(time, placement_of(key).translation);
-        turns.add_key(time, placement_of(key).rotation);
+        const Transform placement = placement_of(key);
+        moves.add_key(time, placement.translation);
+        turns.add_key(time, placement.rotation);
         zoom.curves[0].push_back({time, key.fov});
     };
     add(keys[0].time, keys[0]);
