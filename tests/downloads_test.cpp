@@ -1,4 +1,6 @@
 // Models as they come from the web: in zips, with their textures somewhere else and in older formats.
+#include "core/deflate.h"
+#include "image/dds.h"
 #include "support/binary.h"
 #include "support/gltf_builder.h"
 #include "support/mmd_builder.h"
@@ -78,6 +80,16 @@ TEST(Textures, MayBeTgaBmpOrDds) {
     const Stage stage({model_of({{"card", quad(vec3(0), vec2(1))}})},
                       flat_look("materials.card = {unlit = true, base_texture = 'a.dds'}"));
     EXPECT_THAT(Pixels(renderer_for(Device::Cpu).render(stage, {40, 40})).at({0, 0}), IsColor(AXIS_Z));
+}
+
+TEST(Textures, InBc7DecodeAsASecondReaderHasThem) {
+    std::vector<uint32_t> pixels;
+    decode_dds(as_bytes(bc7_dds(4096)), [&](ivec2 size) {
+        pixels.resize(size_t{1} * size.x * size.y);
+        return pixels.data();
+    });
+    constexpr uint32_t FROM_PILLOW = 0x1303a042;  // the CRC-32 of its RGBA bytes for the same file
+    EXPECT_EQ(checksum_of({reinterpret_cast<const uint8_t*>(pixels.data()), 4 * pixels.size()}), FROM_PILLOW);
 }
 
 TEST(Textures, AColourThatABmpsPaletteLacksIsBlack) {

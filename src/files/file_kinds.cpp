@@ -98,8 +98,8 @@ void refuse_wrong_kind(ByteSpan file, FileUse use) {
     if (!kind->advice.empty() && (kind->use == use || kind->use == FileUse::Other))
         fail(ErrorKind::Unsupported, "this is {}; {}", kind->name, kind->advice);
     constexpr std::array WANTED{"a model; give a glTF, GLB, VRM, FBX, OBJ, PMX or PMD file",
-                                "an image; give a PNG, JPEG or WebP file", "a look; give a TOML file",
-                                "what its name says"};
+                                "an image; give a PNG, JPEG, WebP, TGA, BMP, PSD or DDS file",
+                                "a look; give a TOML file", "what its name says"};
     fail("this is {}, and not {}", kind->name, WANTED.at(static_cast<size_t>(use)));
 }
 

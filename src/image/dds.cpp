@@ -1,15 +1,15 @@
-// DirectDraw Surface files: plain pixels, or blocks of 4x4 in BC1 to BC5, the first three of which are DXT1, 3 and 5.
+// DirectDraw Surface files: plain pixels, or blocks of 4x4 in BC1 to BC5 or BC7. The first three are DXT1, 3 and 5.
 #include "image/dds.h"
 
 #include <map>
 
 #include "core/byte_reader.h"
+#include "image/bc7.h"
 
 namespace ramptoon {
 namespace {
 
-using Block = std::array<ivec4, 16>;
-enum class Packing { Plain, Bc1, Bc2, Bc3, Bc4, Bc5 };
+enum class Packing { Plain, Bc1, Bc2, Bc3, Bc4, Bc5, Bc7 };
 
 struct DdsFormat {
     Packing packing = Packing::Plain;
@@ -30,7 +30,7 @@ ivec4 from_masks(uint32_t pixel, const std::array<uint32_t, 4>& masks) {
     return color;
 }
 
-Block read_color_block(ByteReader& file, bool may_be_clear) {
+TexelBlock read_color_block(ByteReader& file, bool may_be_clear) {
     constexpr std::array<uint32_t, 4> RGB_565{0xf800, 0x07e0, 0x001f, 0};
     const auto first = file.get<uint16_t>();
     const auto second = file.get<uint16_t>();
@@ -39,12 +39,12 @@ Block read_color_block(ByteReader& file, bool may_be_clear) {
     const std::array palette = first > second || !may_be_clear ? std::array{a, b, (2 * a + b) / 3, (a + 2 * b) / 3}
                                                                : std::array{a, b, (a + b) / 2, ivec4(0)};
     const auto choices = file.get<uint32_t>();
-    Block block;
+    TexelBlock block;
     for (int i = 0; i < 16; ++i) block[i] = palette[choices >> 2 * i & 3];
     return block;
 }
 
-void set_channel(uint64_t bits, int channel, Block& block) {
+void set_channel(uint64_t bits, int channel, TexelBlock& block) {
     const int a = static_cast<int>(bits & 255);
     const int b = static_cast<int>(bits >> 8 & 255);
     const int steps = a > b ? 7 : 5;
@@ -53,10 +53,11 @@ void set_channel(uint64_t bits, int channel, Block& block) {
     for (int i = 0; i < 16; ++i) block[i][channel] = palette[bits >> (16 + 3 * i) & 7];
 }
 
-Block read_block(ByteReader& file, Packing packing) {
+TexelBlock read_block(ByteReader& file, Packing packing) {
     if (packing == Packing::Bc1) return read_color_block(file, true);
+    if (packing == Packing::Bc7) return decode_bc7(file.take(16));
     const auto first = file.get<uint64_t>();
-    Block block{};
+    TexelBlock block{};
     if (packing == Packing::Bc2 || packing == Packing::Bc3) block = read_color_block(file, false);
     if (packing == Packing::Bc2) {
         for (int i = 0; i < 16; ++i) block[i].a = 17 * static_cast<int>(first >> 4 * i & 15);
@@ -80,6 +81,7 @@ Block read_block(ByteReader& file, Packing packing) {
 DdsFormat format_numbered(uint32_t number) {
     constexpr uint32_t SIGNED_BC4 = 81;
     if (number >= 70 && number <= 83 && number != SIGNED_BC4) return {static_cast<Packing>(1 + (number - 70) / 3)};
+    if (number >= 97 && number <= 99) return {Packing::Bc7};
     if (number >= 27 && number <= 29) return {Packing::Plain, 4, {0xff, 0xff00, 0xff0000, 0xff000000}};
     if (number == 87 || number == 91) return {Packing::Plain, 4, {0xff0000, 0xff00, 0xff, 0xff000000}};
     if (number == 88 || number == 93) return {Packing::Plain, 4, {0xff0000, 0xff00, 0xff, 0}};
@@ -134,7 +136,7 @@ void decode_dds(ByteSpan bytes, const AllocatePixels& allocate) {
     }
     for (int top = 0; top < size.y && format.packing != Packing::Plain; top += 4) {
         for (int left = 0; left < size.x; left += 4) {
-            const Block block = read_block(file, format.packing);
+            const TexelBlock block = read_block(file, format.packing);
             for (int i = 0; i < 16; ++i) {
                 const ivec2 at(left + i % 4, top + i / 4);
                 if (at.x < size.x && at.y < size.y) pixels[size_t{1} * at.y * size.x + at.x] = packed(block[i]);

@@ -167,6 +167,18 @@ std::string block_dds(const std::string& code) {
     return file.add(uint16_t{0xf800}, uint16_t{0x001f}, 0x55555500).bytes;
 }
 
+std::string bc7_dds(int blocks) {
+    Binary file;
+    file.text("DDS ").add(124, 0, 4, 4 * blocks).text("", 56).add(32, 4).text("DX10").text("", 40).add(98).text("", 16);
+    uint32_t noise = 1;
+    for (int i = 0; i < 16 * blocks; ++i) {
+        noise = noise * 1664525 + 1013904223;
+        const uint32_t byte = noise >> 24;
+        file.add(static_cast<uint8_t>(i % 16 == 0 ? (2 * byte + 1) << i / 16 % 8 : byte));
+    }
+    return file.bytes;
+}
+
 const std::map<std::string, std::string>& sample_files() {
     static const std::string OBJ =
         "mtllib m.mtl\no card\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0.2 0.2 0 1 1 0\nv 0 1 0 0 0 1\nvt 0 0\nvn 0 0 "
@@ -202,6 +214,7 @@ const std::map<std::string, std::string>& sample_files() {
         {"two.tga", two_pixel_tga()},
         {"two.bmp", two_pixel_bmp()},
         {"block.dds", block_dds("DXT5")},
+        {"bc7.dds", bc7_dds(8)},
         {"two.psd",
          std::string("8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\2\0\x08\0\3", 26) + std::string(14, '\0') + "abcdef"},
     };

@@ -29,4 +29,7 @@ std::string two_pixel_bmp();
 /// Of 4x4 pixels, which are red in the top row and blue below. `code` is such as "DXT5".
 std::string block_dds(const std::string& code);
 
+/// A row of blocks of noise, which take each of BC7's eight modes in turn.
+std::string bc7_dds(int blocks);
+
 }  // namespace ramptoon
