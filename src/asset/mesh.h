@@ -79,7 +79,9 @@ std::vector<Submesh> split_submesh(const Submesh& whole, std::vector<std::vector
 uint64_t cost_of_split(const Submesh& whole, std::span<const std::vector<ivec3>> groups);
 
 inline Submesh extract(const Submesh& whole, std::vector<ivec3> triangles) {
-    return std::move(split_submesh(whole, {std::move(triangles)}).front());
+    std::vector<std::vector<ivec3>> groups;
+    groups.push_back(std::move(triangles));
+    return std::move(split_submesh(whole, std::move(groups)).front());
 }
 
 /// Sets each normal to the average of the faces around its position.

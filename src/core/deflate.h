@@ -7,6 +7,9 @@
 
 namespace ramptoon {
 
+/// No stream inflates to more than this many times its size, whatever its header claims.
+constexpr uint64_t BEST_DEFLATE_RATIO = 1032;
+
 /// CRC-32, as in PNG and gzip.
 uint32_t checksum_of(ByteSpan bytes, uint32_t so_far = 0);
 

@@ -84,11 +84,12 @@ std::string as_utf8(std::string_view bytes) {
     return is_utf8(bytes) ? std::string(bytes) : utf8_from(Encoding::ShiftJis, bytes);
 }
 
-std::string text_in(ByteSpan file) {
-    const std::string_view text = as_text(file);
+std::string_view without_bom(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) fail("this is UTF-16 text; save it as UTF-8");
-    return as_utf8(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
+
+std::string text_in(ByteSpan file) { return as_utf8(without_bom(as_text(file))); }
 
 Path destination_of(const Path& path) {
     std::error_code error;

@@ -33,7 +33,10 @@ std::string stem_of_reference(const std::string& reference);
 /// Text from a format that does not say how it is encoded: UTF-8, or else Shift JIS, as Japanese Windows saves it.
 std::string as_utf8(std::string_view bytes);
 
-/// A whole text file likewise, without its byte order mark.
+/// What follows any byte order mark. UTF-16 is refused.
+std::string_view without_bom(std::string_view text);
+
+/// A whole text file, through both of those.
 std::string text_in(ByteSpan file);
 
 /// The same for every way to name one file, whether or not it exists, and in any letter case.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/deflate.h"
 #include "core/fail.h"
 #include "core/text.h"
 
@@ -82,7 +83,6 @@ Zip::Zip(Bytes file) : archive_(std::make_unique<Archive>()) {
 Zip::~Zip() = default;
 
 Bytes Zip::read(const Entry& entry) {
-    constexpr uint64_t BEST_RATIO = 1032;  // that deflate can reach
     const std::string name = in_quotes(entry.name);
     if (entry.is_encrypted) fail(ErrorKind::Unsupported, "{} has a password; unpack the zip first", name);
     if (entry.method != 0 && entry.method != Z_DEFLATED)
@@ -90,8 +90,8 @@ Bytes Zip::read(const Entry& entry) {
     if (entry.bytes >= limits::FILE_BYTES)
         fail(ErrorKind::OverLimit, "{} unpacks to more than the limit of {} MB", name, limits::FILE_BYTES >> 20);
     unzFile zip = archive_->zip.get();
-    if (entry.bytes / BEST_RATIO > archive_->stream.bytes.size() || unzSetOffset64(zip, entry.place) != UNZ_OK ||
-        unzOpenCurrentFile(zip) != UNZ_OK)
+    if (entry.bytes / BEST_DEFLATE_RATIO > archive_->stream.bytes.size() ||
+        unzSetOffset64(zip, entry.place) != UNZ_OK || unzOpenCurrentFile(zip) != UNZ_OK)
         fail("damaged: {} is not as the zip's directory says", name);
     Bytes bytes(entry.bytes);
     const int count = bytes.empty() ? 0 : unzReadCurrentFile(zip, bytes.data(), bytes.size());

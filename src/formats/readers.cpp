@@ -40,8 +40,7 @@ constexpr auto READERS = std::to_array<Reader>({
 
 /// What a file starts with counts for more than its name. Any other is taken for a glTF's JSON.
 Asset read_by_kind(ModelSource& source) {
-    std::string_view raw = as_text(source.bytes).substr(0, 256);
-    const std::string start = lower_case(trimmed(raw.substr(raw.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    const std::string start = lower_case(trimmed(without_bom(as_text(source.bytes)).substr(0, 256)));
     const auto* reader =
         std::ranges::find_if(READERS, [&](const Reader& known) { return start.starts_with(known.mark); });
     if (reader != READERS.end()) return reader->read(source);

@@ -52,9 +52,8 @@ std::vector<Ramp> read_ramp_file(const Path& file, bool as_data, std::optional<I
         if (IMAGE_EXTENSIONS.contains(extension))
             return read_rows(bytes, as_data && extension != ".exr", interpolation);
         refuse_wrong_kind(bytes, FileUse::Other);
-        std::string_view text = as_text(bytes);
+        const std::string_view text = without_bom(as_text(bytes));
         if (text.find('\0') != std::string_view::npos) fail("not UTF-8 text; if it is UTF-16, save it as UTF-8");
-        if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
         return extension == ".json"        ? read_unreal_json(text)
                : extension.ends_with("sv") ? read_unreal_csv(text)
                                            : read_godot_gradients(text, as_data);

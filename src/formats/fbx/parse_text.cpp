@@ -7,13 +7,9 @@ namespace {
 
 class TextParser {
 public:
-    explicit TextParser(ModelSource& source) : source_(source), text_(as_text(source.bytes)) {
-        if (text_.starts_with("\xef\xbb\xbf")) at_ = 3;
-    }
+    explicit TextParser(ModelSource& source) : source_(source), text_(without_bom(as_text(source.bytes))) {}
 
     Document parse() {
-        if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))
-            fail("this is UTF-16 text; save it as UTF-8");
         Record root;
         read_children(root, 0);
         const int64_t version = root["FBXHeaderExtension"]["FBXVersion"].integer();

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "core/byte_reader.h"
+#include "core/deflate.h"
 #include "core/words.h"
 
 namespace ramptoon::fbx {
@@ -40,9 +41,9 @@ std::vector<T> numbers_in_text(std::string_view text, std::string_view name) {
 
 template <typename T, typename Stored>
 std::vector<T> numbers_stored_as(const Array& array, std::string_view name, ModelSource& source) {
-    constexpr uint64_t BEST_RATIO = 1032;  // that deflate can reach
     const uint64_t length = uint64_t{array.count} * sizeof(Stored);
-    if (length > array.data.size() * (array.is_deflated ? BEST_RATIO : 1)) fail("damaged: its {} are too few", name);
+    if (length > array.data.size() * (array.is_deflated ? BEST_DEFLATE_RATIO : 1))
+        fail("damaged: its {} are too few", name);
     source.spend(length);
     Bytes inflated(array.is_deflated ? length : 0);
     uLongf size = inflated.size();

@@ -83,9 +83,7 @@ Bytes decompress_meshopt(const Json& compression, ByteSpan source, size_t count,
 GltfFile::GltfFile(ModelSource& source) : source_(source) {
     Chunks chunks = as_text(source.bytes).starts_with("glTF") ? split_glb(source.bytes) : Chunks{source.bytes, {}};
     if (chunks.json.empty()) fail("the file is empty");
-    std::string_view start = as_text(chunks.json).substr(0, 256);
-    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) fail("this is UTF-16 text; save it as UTF-8");
-    if (!trimmed(start.substr(start.starts_with("\xef\xbb\xbf") ? 3 : 0)).starts_with('{'))
+    if (!trimmed(without_bom(as_text(chunks.json)).substr(0, 256)).starts_with('{'))
         fail("not a glTF, GLB, VRM, FBX, OBJ, PMX or PMD file; export the model as one of those");
     binary_chunk_ = chunks.binary;
     root_ = Json::parse(as_text(chunks.json));
