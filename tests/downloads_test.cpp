@@ -62,6 +62,15 @@ TEST(Textures, TheClosestMatchWinsAndNeverAnotherModelsOrAPictureOfThisOne) {
     EXPECT_THAT(warnings_for("m.tga"), testing::ElementsAre(HasSubstr("missing texture")));
 }
 
+TEST(Textures, ATiffIsSaidToBeOneUntilAPngIsSavedFromIt) {
+    write_scratch("Textures/skin.tif", std::string("II*\0\x08\0\0\0", 8));
+    const Path file = write_scratch("Models/m.pmx", pmx_naming("W:\\art\\skin.tif"));
+    EXPECT_THAT(Stage({Model::load(file)}, Look::load("anime")).warnings(),
+                testing::Contains(HasSubstr("a TIFF image")));
+    write_scratch("Textures/skin.png", painted_png({255, 0, 0, 255}));
+    EXPECT_THAT(drawn_unlit(Model::load(file)).at({0, 0}), IsColor(AXIS_X));
+}
+
 TEST(Textures, MayBeTgaBmpOrDds) {
     auto texels = [](const std::string& file) { return decode_float_image(as_bytes(file)).pixels; };
     for (const std::string& file : {two_pixel_tga(), two_pixel_bmp()}) {

@@ -215,6 +215,7 @@ TEST_P(FbxFiles, TexturesMayBeEmbeddedMovedMaskedOrEmitted) {
 TEST_P(FbxFiles, SaysWhyAModelHasNoColour) {
     for (auto [properties, cause] : {std::pair("DiffuseColor=0,0,0", "all black"),
                                      {"DiffuseColor=1,1,1", "all white"},
+                                     {"DiffuseColor=0.5,0.5,0.5", "all grey"},
                                      {"Maya|knob=1", "cannot be told"}}) {
         fbx_ = {};
         painted_square(properties);

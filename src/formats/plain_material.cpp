@@ -62,10 +62,11 @@ void show_if_all_clear(std::span<Settings* const> used) {
     for (Settings* surface : used) surface->set(MaterialKey::opacity, 1.0f);
 }
 
-/// A game's model often leaves its textures to the engine's own files.
+/// A game's model often leaves its textures to the engine's own files, and keeps the grey that Maya or Max gave it.
 void warn_if_blank(std::span<Settings* const> used, Asset& asset) {
     constexpr float NEARLY_BLACK = 0.01f;
     constexpr float NEARLY_WHITE = 0.79f;
+    constexpr float NEARLY_EQUAL = 0.01f;
     Box colors;
     for (const Settings* surface : used) {
         if (surface->has(MaterialKey::base_texture) || surface->has(MaterialKey::emission_texture) ||
@@ -76,11 +77,17 @@ void warn_if_blank(std::span<Settings* const> used, Asset& asset) {
     bool has_uvs = false;
     for_each_submesh(asset, [&](int, const Submesh& submesh) { has_uvs = has_uvs || !submesh.uvs.empty(); });
     const bool is_bare_shape = !has_uvs && asset.default_material() == 0;
-    const bool is_black = glm::all(glm::lessThan(colors.high, vec3(NEARLY_BLACK)));
-    if (!used.empty() && !is_bare_shape && (is_black || glm::all(glm::greaterThan(colors.low, vec3(NEARLY_WHITE))))) {
+    const float least = std::min({colors.low.r, colors.low.g, colors.low.b});
+    const float most = std::max({colors.high.r, colors.high.g, colors.high.b});
+    const bool is_black = most < NEARLY_BLACK;
+    const bool is_white = least > NEARLY_WHITE;
+    const bool is_grey = has_uvs && most - least < NEARLY_EQUAL;
+    if (!used.empty() && !is_bare_shape && (is_black || is_white || is_grey)) {
         asset.warnings.push_back(
             fmt::format("it is all {}, with no texture. If one came with it, add --set 'materials.*.base_texture=FILE'",
-                        is_black ? "black" : "white"));
+                        is_black   ? "black"
+                        : is_white ? "white"
+                                   : "grey"));
     }
 }
 

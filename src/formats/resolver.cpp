@@ -8,9 +8,11 @@
 namespace ramptoon {
 namespace {
 
-/// The best first, where a texture has been converted to several. MMD's sphere maps are BMPs under the last two.
-constexpr auto IMAGE_EXTENSIONS =
-    std::to_array<std::string_view>({".png", ".tga", ".webp", ".bmp", ".jpg", ".jpeg", ".dds", ".psd", ".sph", ".spa"});
+/// The best first, where a texture has been converted to several. MMD's sphere maps are BMPs named .sph or .spa.
+/// TIFFs are not decoded, but Unity projects are full of them, so they are looked for in order to say that.
+constexpr auto SOUGHT_EXTENSIONS = std::to_array<std::string_view>(
+    {".png", ".tga", ".webp", ".bmp", ".jpg", ".jpeg", ".dds", ".psd", ".sph", ".spa", ".tif", ".tiff"});
+constexpr auto IMAGE_EXTENSIONS = std::span(SOUGHT_EXTENSIONS).first<SOUGHT_EXTENSIONS.size() - 2>();
 
 /// These are read only where they are named, mostly to say what they are.
 constexpr auto OTHER_IMAGE_EXTENSIONS =
@@ -21,18 +23,19 @@ Path with_forward_slashes(std::string_view name) { return replace_all(std::strin
 /// The same for "My skin.tga" and for "my_skin.tga.png", as Sketchfab would have it.
 std::string bare_name(const Path& file) {
     const Path stem = file.stem();
-    const bool is_converted =
-        extension_of(stem) == ".tif" || std::ranges::count(IMAGE_EXTENSIONS, extension_of(stem)) > 0;
+    const bool is_converted = std::ranges::count(SOUGHT_EXTENSIONS, extension_of(stem)) > 0;
     return replace_all(folded((is_converted ? stem.stem() : stem).string()), " ", "_");
 }
 
-/// Less is better: the same file name, then more of the same folders, then nearer to the model, then a better format.
+/// Less is better: a format that can be decoded, then the same file name, then more of the same folders, then nearer
+/// to the model, then a better format.
 auto mismatch_of(const Path& found, const Path& wanted) {
     const std::vector<std::string> a = split(folded(found.generic_string()), '/');
     const std::vector<std::string> b = split(folded(wanted.generic_string()), '/');
     const auto same_folders = std::mismatch(a.rbegin() + 1, a.rend(), b.rbegin() + 1, b.rend()).first - a.rbegin();
-    return std::tuple(a.back() != b.back(), -same_folders, std::ranges::count(a, ".."), a.size(),
-                      std::ranges::find(IMAGE_EXTENSIONS, extension_of(found)));
+    const auto rank = std::ranges::find(SOUGHT_EXTENSIONS, extension_of(found)) - SOUGHT_EXTENSIONS.begin();
+    return std::tuple(rank >= std::ssize(IMAGE_EXTENSIONS), a.back() != b.back(), -same_folders,
+                      std::ranges::count(a, ".."), a.size(), rank);
 }
 
 /// Where to ask a caller, whose files cannot be listed: each ending of the path, and the usual folders.
@@ -67,8 +70,8 @@ std::vector<Path> Resolver::best_matches(const Path& wanted) {
     constexpr size_t MOST_NAMESAKES = 64;
     if (!images_) {
         images_.emplace();
-        for (const Path& file : folder_ ? list_own_files(*folder_, IMAGE_EXTENSIONS) : archived_.value()) {
-            if (std::ranges::count(IMAGE_EXTENSIONS, extension_of(file)) == 0) continue;
+        for (const Path& file : folder_ ? list_own_files(*folder_, SOUGHT_EXTENSIONS) : archived_.value()) {
+            if (std::ranges::count(SOUGHT_EXTENSIONS, extension_of(file)) == 0) continue;
             std::vector<Path>& namesakes = (*images_)[bare_name(file)];
             if (namesakes.size() < MOST_NAMESAKES) namesakes.push_back(file);
         }
@@ -78,9 +81,9 @@ std::vector<Path> Resolver::best_matches(const Path& wanted) {
     for (const Path& found : (*images_)[bare_name(wanted)]) {
         const auto mismatch = mismatch_of(found, wanted);
         if (!best.empty() && mismatch > least) continue;
-        if (folder_ && !is_own_file(folder_, found.string(), IMAGE_EXTENSIONS)) continue;
+        if (folder_ && !is_own_file(folder_, found.string(), SOUGHT_EXTENSIONS)) continue;
         // A picture of the model, drawn beside it, is no conversion of a texture that has the same stem.
-        const bool is_renamed = std::get<0>(mismatch);
+        const bool is_renamed = std::get<1>(mismatch);
         if (folder_ && is_renamed && !found.has_parent_path() && is_sealed(*folder_ / found)) continue;
         if (mismatch != least) best.clear();
         best.push_back(found);
@@ -103,7 +106,7 @@ std::optional<Bytes> Resolver::find_texture(std::string_view name, Warnings& war
             warnings.push_back(fmt::format("the texture {} may be {} or {}, and the first is taken", in_quotes(name),
                                            in_quotes(found[0].string()), in_quotes(found[1].string())));
         }
-        return folder_ ? read_if_own(found.front(), IMAGE_EXTENSIONS) : fetch_(found.front().generic_string());
+        return folder_ ? read_if_own(found.front(), SOUGHT_EXTENSIONS) : fetch_(found.front().generic_string());
     }
     if (std::ranges::count(IMAGE_EXTENSIONS, extension_of(wanted)) == 0) return read(name, OTHER_IMAGE_EXTENSIONS);
     // A path on its author's disk is only missing. One that leads out of the model's folder is refused by name.
