@@ -1,6 +1,6 @@
 // Models as they come from the web: in zips, with their textures somewhere else and in older formats.
 #include "core/deflate.h"
-#include "image/dds.h"
+#include "image/decode.h"
 #include "support/binary.h"
 #include "support/gltf_builder.h"
 #include "support/mmd_builder.h"
@@ -17,6 +17,15 @@ const std::string CARD_OBJ = "mtllib m.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 0 1
 std::string painted_png(ivec4 color) {
     std::string file = read_text(write_flat_png("made/made.png", color));
     return file.substr(0, file.find("Checksum") - 8) + file.substr(file.size() - 12);
+}
+
+std::vector<uint32_t> texels_of(const std::string& file) {
+    std::vector<uint32_t> texels;
+    decode_image(as_bytes(file), [&](ivec2 size) {
+        texels.resize(size_t{1} * size.x * size.y);
+        return texels.data();
+    });
+    return texels;
 }
 
 std::string pmx_naming(const std::string& texture) {
@@ -91,12 +100,26 @@ TEST(Textures, MayBeTgaBmpOrDds) {
     EXPECT_THAT(Pixels(renderer_for(Device::Cpu).render(stage, {40, 40})).at({0, 0}), IsColor(AXIS_Z));
 }
 
+TEST(Textures, APsdLosesItsWhiteMatteOnlyWhereItsLayersAreTransparent) {
+    EXPECT_THAT(texels_of(packed_psd(false)), testing::ElementsAre(0x6600c8ff, 0x6600ffff));
+    // No colour over white can be as dark as its blue, which must not wrap round.
+    EXPECT_THAT(texels_of(packed_psd(true)), testing::ElementsAre(0x660075ff, 0x6600ffff));
+}
+
+TEST(Textures, APsdThatHoldsABlankForItsMergedPictureIsRefused) {
+    auto saved_with = [](char has_merged_picture) {
+        const std::string resources(
+            "\0\0\0\x12"
+            "8BIM\x04\x21\0\0\0\0\0\5\0\0\0\1",
+            20);
+        return packed_psd(false).replace(30, 4, resources + has_merged_picture + '\0');
+    };
+    EXPECT_EQ(texels_of(saved_with(1)), texels_of(packed_psd(false)));
+    EXPECT_THAT([&] { texels_of(saved_with(0)); }, testing::ThrowsMessage<Error>(HasSubstr("only its layers")));
+}
+
 TEST(Textures, InBc7DecodeAsASecondReaderHasThem) {
-    std::vector<uint32_t> pixels;
-    decode_dds(as_bytes(bc7_dds(4096)), [&](ivec2 size) {
-        pixels.resize(size_t{1} * size.x * size.y);
-        return pixels.data();
-    });
+    const std::vector<uint32_t> pixels = texels_of(bc7_dds(4096));
     constexpr uint32_t FROM_PILLOW = 0x1303a042;  // the CRC-32 of its RGBA bytes for the same file
     EXPECT_EQ(checksum_of({reinterpret_cast<const uint8_t*>(pixels.data()), 4 * pixels.size()}), FROM_PILLOW);
 }

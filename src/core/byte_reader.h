@@ -31,7 +31,7 @@ public:
     template <typename T>
     T get() {
         std::array<uint8_t, sizeof(T)> raw{};
-        std::ranges::copy(take(sizeof(T)), raw.begin());
+        std::copy_n(take(raw.size()).begin(), raw.size(), raw.begin());
         if (order_ != std::endian::native) std::ranges::reverse(raw);
         return std::bit_cast<T>(raw);
     }

@@ -11,6 +11,7 @@
 #include "files/file_kinds.h"
 #include "image/dds.h"
 #include "image/exr.h"
+#include "image/psd.h"
 #include "image/stb.h"
 
 namespace ramptoon {
@@ -78,6 +79,7 @@ void decode_image(ByteSpan file, const AllocatePixels& allocate, std::string* da
     if (start.starts_with("\x89PNG")) return decode_png(file, allocate);
     if (start.starts_with("RIFF")) return decode_webp(file, allocate);
     if (start.starts_with("DDS ")) return decode_dds(file, allocate);
+    if (start.starts_with("8BPS")) return decode_psd(file, allocate);
     if (!start.starts_with("\xff\xd8")) return decode_with_stb(file, allocate);  // a TGA has no mark to know it by
     std::string found = decode_jpeg(file, allocate);
     if (damage) *damage = found;

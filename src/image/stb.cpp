@@ -4,7 +4,6 @@
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
-#define STBI_ONLY_PSD
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_ASSERT(condition)
@@ -52,7 +51,7 @@ const stbi_io_callbacks STB_CALLBACKS{[](void* input, char* to, int count) {
 
 void decode_with_stb(ByteSpan file, const AllocatePixels& allocate) {
     constexpr uint64_t MOST_PIXELS_A_BYTE = 128;  // in a run
-    const char* format = as_text(file).starts_with("BM") ? "BMP" : as_text(file).starts_with("8BPS") ? "PSD" : "TGA";
+    const char* format = as_text(file).starts_with("BM") ? "BMP" : "TGA";
     ivec2 stated(0);
     if (stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &stated.x, &stated.y, nullptr) == 0) {
         if (format[0] != 'T') fail(ErrorKind::Unsupported, "a damaged or unusual {}; save it as PNG", format);

@@ -4,7 +4,7 @@
 
 namespace ramptoon {
 
-/// Decodes a TGA, BMP or PSD. Throws if it is none of them.
+/// Decodes a TGA or BMP. Throws if it is neither.
 void decode_with_stb(ByteSpan file, const AllocatePixels& allocate);
 
 }  // namespace ramptoon

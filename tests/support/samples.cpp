@@ -167,6 +167,13 @@ std::string block_dds(const std::string& code) {
     return file.add(uint16_t{0xf800}, uint16_t{0x001f}, 0x55555500).bytes;
 }
 
+std::string packed_psd(bool is_transparent) {
+    using namespace std::string_literals;
+    const std::string header = "8BPS\0\1\0\0\0\0\0\0\0\4\0\0\0\1\0\0\0\2\0\x08\0\3"s + std::string(8, '\0');
+    const std::string layers = is_transparent ? "\0\0\0\6\0\0\0\2\xff\xff"s : "\0\0\0\0"s;
+    return header + layers + "\0\1\0\2\0\3\0\2\0\2"s + "\xff\xff\1\xc8\xff\xff\0\xff\x66"s;
+}
+
 std::string bc7_dds(int blocks) {
     Binary file;
     file.text("DDS ").add(124, 0, 4, 4 * blocks).text("", 56).add(32, 4).text("DX10").text("", 40).add(98).text("", 16);
@@ -215,6 +222,7 @@ const std::map<std::string, std::string>& sample_files() {
         {"two.bmp", two_pixel_bmp()},
         {"block.dds", block_dds("DXT5")},
         {"bc7.dds", bc7_dds(8)},
+        {"packed.psd", packed_psd(true)},
         {"two.psd",
          std::string("8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\2\0\x08\0\3", 26) + std::string(14, '\0') + "abcdef"},
     };

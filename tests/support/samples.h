@@ -29,6 +29,10 @@ std::string two_pixel_bmp();
 /// Of 4x4 pixels, which are red in the top row and blue below. `code` is such as "DXT5".
 std::string block_dds(const std::string& code);
 
+/// Two texels in packed rows, (255, 200, 0) and (255, 255, 0), with a fourth channel of 102. That is the layers'
+/// transparency, or else a saved mask.
+std::string packed_psd(bool is_transparent);
+
 /// A row of blocks of noise, which take each of BC7's eight modes in turn.
 std::string bc7_dds(int blocks);
 
