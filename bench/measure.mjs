@@ -115,13 +115,14 @@ const sections = {
 
   animation() {
     const { moving: m } = medians({ moving: () => render(girl, '--clip', dance, '--duration', '2') }, 3);
-    table(['A frame of the dance', 'Time'], ['Drawing', ms(m.frame_ms)], ['Posing, springs and the shadow tree', `${ms(m.pose_ms)}, ${(100 * m.pose_ms / m.frame_ms).toFixed(0)}% more`],
+    table(['A frame of the dance', 'Time'], ['Drawing', ms(m.frame_ms)], ['Posing, springs and the BVH', `${ms(m.pose_ms)}, ${(100 * m.pose_ms / m.frame_ms).toFixed(0)}% more`],
       ['Encoding the PNG, beside the next frame', ms(m.encode_ms)], ['All told', ms((m.wall_ms - m.load_ms) / m.frames)]);
   },
 
   formats() {
     const gene = `${models}/mmd/gene/Gene_light`;
-    const files = { VRM: girl, PMX: `${gene}.pmx`, PMD: `${gene}.pmd`, FBX: `${models}/fbx/maya_kenney_character_7700_binary.fbx` };
+    const files = { VRM: girl, PMX: `${gene}.pmx`, PMD: `${gene}.pmd`, FBX: file('girl.fbx') };
+    run('blender', '-b', '--factory-startup', '--python-exit-code', '1', '-P', 'bench/to-fbx.py', '--', girl, files.FBX);
     const loads = medians(Object.fromEntries(Object.entries(files).map(([name, model]) => [name, () => {
       const { load_steps_ms: steps, ...rest } = render(model, '--size', '64x64');
       return { ...rest, parse_ms: steps.parse };
