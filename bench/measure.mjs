@@ -113,6 +113,27 @@ const sections = {
       ['Process start to PNG', ms(ours.still.wall_ms), ms(1000 * theirs.total_s), times(1000 * theirs.total_s, ours.still.wall_ms)]);
   },
 
+  strokes() {
+    const STEPS = ['sight', 'trace', 'chain', 'weigh', 'ink'];
+    const inked = (...options) => () => {
+      const { cpu_ms: steps, frame_ms, triangles } = render(...options);
+      return { triangles, frame_ms, strokes_ms: STEPS.reduce((sum, step) => sum + steps[step], 0) };
+    };
+    const turned = (model, ...options) => inked(model, '--turntable', '9', ...options);
+    const { peer, ...ours } = medians({
+      peer: () => run('blender', '-b', '--factory-startup', '--python-exit-code', '1', '-P', '../shared/peers/blender/line_art.py', '--', girl),
+      'The girl': turned(girl), 'Her face': turned(girl, '--shot', 'face'), 'A street': turned(`${models}/gltf/scene/littlest_tokyo/LittlestTokyo.glb`),
+      'Three girls': turned(crowd(3)), 'Thirty girls': turned(crowd(30)),
+    }, 3);
+    table(['Making strokes', 'Triangles', 'Time', 'Share of the frame'], ...Object.entries(ours).map(([name, m]) =>
+      [name, m.triangles, ms(m.strokes_ms), `${(100 * m.strokes_ms / m.frame_ms).toFixed(0)}%`]),
+    ["Blender's Line Art on the girl", ours['The girl'].triangles, `${ms(peer.frame_ms)}, ${times(peer.frame_ms, ours['The girl'].strokes_ms)} ours`, '']);
+    const page = (name) => () => run('build/release/bin/ramptoon', 'render', girl, '--stats', '--device', 'cpu', '--look', 'manga',
+      '--size', '4961x7016', '--dpi', '600', '-o', file(name));
+    table(['An A4 page at 600 dpi', 'Whole command', 'Peak memory'], ...Object.entries(medians({ PNG: page('a4.png'), SVG: page('a4.svg'), PSD: page('a4.psd') }, 3))
+      .map(([name, m]) => [name, ms(m.wall_ms), mb(m.mb)]));
+  },
+
   animation() {
     const { moving: m } = medians({ moving: () => render(girl, '--clip', dance, '--duration', '2') }, 3);
     table(['A frame of the dance', 'Time'], ['Drawing', ms(m.frame_ms)], ['Posing, springs and the BVH', `${ms(m.pose_ms)}, ${(100 * m.pose_ms / m.frame_ms).toFixed(0)}% more`],
@@ -188,4 +209,4 @@ const sections = {
 };
 
 console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, ${render('--size', '8x8').device}\n`);
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['peers', 'blender', 'animation', 'formats', 'growth', 'studio']) sections[name]();
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['peers', 'blender', 'strokes', 'animation', 'formats', 'growth', 'studio']) sections[name]();

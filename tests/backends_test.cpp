@@ -6,6 +6,7 @@
 #include "frame/passes.h"
 #include "render/cpu/cpu_backend.h"
 #include "render/dispatcher.h"
+#include "render/strokes/strokes.h"
 #include "render/vulkan/vulkan_backend.h"
 #include "stage/stage.h"
 #include "support/testing.h"
@@ -22,7 +23,9 @@ constexpr std::array REAL_CHARACTERS{"anime/girl.vrm", "anime/boy/scene.gltf", "
 
 Picture drawn_by(Backend& backend, const Stage& stage, const View& view) {
     Picture picture(view.width, view.height, view.format);
-    backend.submit(frame_for_picture(stage.data().frame(view), view.format));
+    Frame frame = frame_for_picture(stage.data().frame(view), view.format);
+    add_ink(frame);
+    backend.submit(frame);
     backend.collect({&picture, 1}, {});
     return picture;
 }
@@ -121,8 +124,13 @@ TEST(Gpu, AgreesWithTheCpuOnRealCharacters) {
 TEST(Gpu, UploadsOnlyWhatChanged) {
     Renderer& renderer = renderer_for(Device::Gpu);
     auto uploaded = [&](const Stage& stage, float orbit) {
-        renderer.render(stage, {.width = 64, .height = 64, .orbit = orbit});
-        return renderer.last_work().uploaded_bytes;
+        const View view{.width = 64, .height = 64, .orbit = orbit};
+        renderer.render(stage, view);
+        Frame frame = stage.data().frame(view);
+        add_ink(frame);  // which changes with any turn
+        auto bytes = [](const auto&... arrays) { return (std::span(*arrays).size_bytes() + ...); };
+        const auto& [fins, fin_points, fin_cells, segments, cells] = frame.ink;
+        return renderer.last_work().uploaded_bytes - bytes(fins, fin_points, fin_cells, segments, cells);
     };
     Stage stage({coarse_demo()}, Look::load("three-point"));
     EXPECT_GT(uploaded(stage, 0), 3'000'000);

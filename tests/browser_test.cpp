@@ -49,9 +49,10 @@ TEST(Engines, ASheetLoadsAndPlaysInPixi) {
         const Json& cell = frames[4 + frame]["frame"];
         float worst = 0;
         Pixels(scratch(fmt::format("played-{}.png", frame))).each([&](int x, int y, vec4 played) {
-            worst = std::max(worst, levels_apart(played, sheet(cell["x"].get<int>() + x, cell["y"].get<int>() + y)));
+            worst =
+                std::max(worst, stored_levels_apart(played, sheet(cell["x"].get<int>() + x, cell["y"].get<int>() + y)));
         });
-        EXPECT_LE(worst, 4) << frame;
+        EXPECT_LE(worst, 1.5) << frame;
     }
 }
 

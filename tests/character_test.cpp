@@ -177,7 +177,7 @@ TEST_P(Drawing, InnerLinesHaveTheirWidth) {
     std::vector<Object> halves{{"left", quad({-0.5, 0, 0}, {0.5, 1})}, {"right", quad({0.5, 0, 0}, {0.5, 1})}};
     EXPECT_NEAR(ink(halves, "['borders']"), 3, 0.1);
     EXPECT_EQ(ink(halves, "['borders']", {"materials.*.line_id=1"}), 0);
-    EXPECT_NEAR(ink(halves, "['edges']"), 2 * 2.5, 0.2);
+    EXPECT_NEAR(ink(halves, "['edges']"), 2 * 3, 0.2);
     EXPECT_EQ(ink(halves, "['creases', 'intersections']"), 0);
 
     Submesh slanted = sheet(1, 1, [](float u, float v) { return vec3(2 * u - 1, 1 - 2 * v, 2 * u - 1) * 0.5f; });
@@ -231,7 +231,7 @@ TEST_P(Drawing, ScreentoneKeepsTheToneAndIsAntialiased) {
                       "angle = 30}}"),
           std::string("{diffuse_offset = -0.5, diffuse_offset_map = {pattern = 'hatching', space = 'screen', scale = "
                       "12, angle = 30}}"),
-          std::string("{base_color = '#808080', halftone = 12, halftone_black = 0, halftone_white = 1}")}) {
+          std::string("{base_color = '#808080', halftone = 12.3, halftone_black = 0, halftone_white = 1}")}) {
         Pixels picture = draw(card, DARK + light_at(0) + "materials.card = " + tone);
         EXPECT_NEAR(picture.sum().r / picture.sum().a, 0.5, 0.02) << tone;
         EXPECT_THAT(picture.count([](vec4 c) { return c.r > 0.05f && c.r < 0.95f; }),

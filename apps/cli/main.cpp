@@ -86,7 +86,8 @@ void add_render(CLI::App& app, Options& options) {
         *app.add_subcommand("render", "Draw models; with none, the demo")->callback([&] { render(options); });
     command
         .add_option("-o,--output", options.output,
-                    ".png, .jpg, .webp, .exr, .mp4, .webm or .gif; may hold {frame}, and {model} to draw each input "
+                    ".png, .jpg, .webp, .exr, .svg, .psd, .mp4, .webm or .gif; may hold {frame}, and {model} to draw "
+                    "each input "
                     "alone. Default: {model}.png")
         ->type_name("FILE");
     add_drawing_options(command, options, "Default: 1920x1080");
@@ -94,6 +95,8 @@ void add_render(CLI::App& app, Options& options) {
     add_choice(command, "--pass", options.job.view.pass, {ramptoon::PASS_NAMES.begin(), ramptoon::PASS_NAMES.end()},
                "A debug view or a compositing pass instead of the picture");
     command.add_flag("--layers", options.job.layers, "Put every compositing pass into the .exr too");
+    command.add_option("--dpi", options.job.dpi, "Pixels to the inch, to record in a .png, .jpg, .psd or .svg")
+        ->check(CLI::Range(1.0, 30000.0));
     command.add_option("--turntable", options.turntable, "This many frames of one orbit")
         ->check(CLI::Range(1, 1000000));
     command.add_option("--time", options.time, "A still this many seconds into the animation")

@@ -57,11 +57,12 @@ ramptoon::Job job_of(const Options& options) {
         throw UsageError(
             "several frames need {frame} in the output's name, as in -o 'turn-{frame}.png', or a video's extension");
     }
+    if (ramptoon::is_document(job.output)) return job;
     try {
         ramptoon::format_for(job.output);
     } catch (const ramptoon::Error& error) {
         if (error.kind() == ramptoon::ErrorKind::Unsupported) throw;
-        throw UsageError(fmt::format("{}, or .mp4, .webm or .gif", error.what()));
+        throw UsageError(fmt::format("{}, or .svg, .psd, .mp4, .webm or .gif", error.what()));
     }
     return job;
 }

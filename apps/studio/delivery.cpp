@@ -52,7 +52,8 @@ RenderDialog::RenderDialog(Session& session, ramptoon::Device device, const std:
     product_->addItems({"A still of this frame", "The animation", "A turntable", "A sprite sheet"});
     output_->setObjectName("output");
     output_->setToolTip(
-        "A still is .png, .jpg, .webp or .exr, and a video .mp4, .webm or .gif. Put {frame} in a picture's name for "
+        "A still is .png, .jpg, .webp, .exr, .psd or .svg, and a video .mp4, .webm or .gif. Put {frame} in a picture's "
+        "name for "
         "numbered frames.");
     message_->setTextFormat(Qt::PlainText);
     message_->setWordWrap(true);

@@ -171,12 +171,31 @@ Field vector_field(const Set& set) {
             }};
 }
 
+QString choose_image(QWidget* parent, const Parameter& parameter) {
+    return QFileDialog::getOpenFileName(parent, title_of(parameter.name), {}, "Images (*.png *.jpg *.jpeg *.webp)");
+}
+
+QString button_title(const QPushButton* button, const Setting& setting) {
+    return button->fontMetrics()
+        .elidedText(QFileInfo(qt(setting.text)).fileName(), Qt::ElideRight, 90)
+        .replace("&", "&&");
+}
+
+Field brush_field(const Scope& scope, const Parameter& parameter, const Set& set) {
+    QPushButton* button = menu_button();
+    for (const QString& name : qt(parameter.detail).split('|'))
+        button->menu()->addAction(name, [=] { set(toml_text(name)); });
+    button->menu()->addAction("Image…", [=, &parameter] {
+        if (QString file = choose_image(button, parameter); !file.isEmpty()) set(toml_path(scope.session(), file));
+    });
+    return {button, [=](const Setting* setting) { button->setText(setting ? button_title(button, *setting) : "pen"); }};
+}
+
 Field map_field(const Scope& scope, const Parameter& parameter, const Set& set) {
     QPushButton* button = menu_button();
     QMenu* menu = button->menu();
     menu->addAction("Image…", [=, &parameter] {
-        QString file =
-            QFileDialog::getOpenFileName(button, title_of(parameter.name), {}, "Images (*.png *.jpg *.jpeg *.webp)");
+        QString file = choose_image(button, parameter);
         if (!file.isEmpty()) set("{ file = " + toml_path(scope.session(), file) + " }");
     });
     if (parameter.kind != Kind::Matcap && parameter.kind != Kind::NormalMap) {
@@ -198,10 +217,7 @@ Field map_field(const Scope& scope, const Parameter& parameter, const Set& set) 
         set(map.with({"map", "strength"}, toml_number(value)).value({"map"}));
     });
     return {side_by_side({button, strength}), [=](const Setting* setting) {
-                button->setText(setting ? button->fontMetrics()
-                                              .elidedText(QFileInfo(qt(setting->text)).fileName(), Qt::ElideRight, 90)
-                                              .replace("&", "&&")
-                                        : "none");
+                button->setText(setting ? button_title(button, *setting) : "none");
                 strength->setVisible(setting != nullptr);
                 if (setting) show_number(strength, setting->numbers[0]);
             }};
@@ -255,6 +271,7 @@ Field make_field(const Scope& scope, const Parameter& parameter) {
         case Kind::Position: return vector_field(set);
         case Kind::DiffuseRamp:
         case Kind::SpecularRamp: return choice_field(ramp_names, "the model's own", set);
+        case Kind::Brush: return brush_field(scope, parameter, set);
         default: return map_field(scope, parameter, set);
     }
 }

@@ -11,8 +11,8 @@ using Veto = std::function<void(const std::filesystem::path&)>;
 
 /// Files to make of a stage: a still, numbered frames or a video.
 struct Job {
-    /// A picture, with `{frame}` in its name if there are several; or .mp4, .webm or .gif, which need `ffmpeg`.
-    /// It goes through `fill_name`.
+    /// A picture, an .svg of the ink or a .psd of layers, with `{frame}` in its name if there are several; or .mp4,
+    /// .webm or .gif, which need `ffmpeg`. It goes through `fill_name`.
     std::filesystem::path output;
     /// Of the first frame. Its format is chosen by `output`.
     View view{};
@@ -30,6 +30,7 @@ struct Job {
     bool named_by_user = true;
     Veto veto{};
     std::stop_token stop{};  ///< cancels it within a frame, from any thread
+    float dpi = 0;           ///< recorded in a PNG, JPEG, PSD or SVG; 0 is none
 };
 
 struct JobReport {
@@ -60,6 +61,9 @@ RAMPTOON_API bool is_finished(const Job& job);
 
 /// By the extension, in any letter case.
 RAMPTOON_API bool is_video(const std::filesystem::path& file);
+
+/// Whether it is an .svg or a .psd, which only a job can write.
+RAMPTOON_API bool is_document(const std::filesystem::path& file);
 
 /// A sprite sheet: a row for each clip from each direction, all at one scale and pivot.
 struct Sheet {

@@ -32,6 +32,7 @@ enum class Kind {
     OffsetMap,  ///< a map of one channel that adds
     FaceMap,    ///< an image of one channel, which is also read mirrored
     NormalMap,
+    Brush,  ///< one of the choices, or an image
 };
 
 struct Parameter {

@@ -37,6 +37,11 @@ public:
     }
     [[nodiscard]] std::span<float> floats() const { return {static_cast<float*>(pixels_.get()), bytes().size() / 4}; }
 
+    /// Pixels to the inch, which a PNG or a JPEG records. 0 is none. Unlike the pixels, it is each copy's own.
+    [[nodiscard]] float dpi() const { return dpi_; }
+    /// Throws unless it is 0, or from 1 to 30,000.
+    void set_dpi(float dpi);
+
     /// Whether another Picture has these pixels too.
     [[nodiscard]] bool is_shared() const { return pixels_.use_count() > 1; }
 
@@ -45,6 +50,7 @@ private:
     int height_ = 0;
     PixelFormat format_ = PixelFormat::Bytes;
     PixelContent content_ = PixelContent::Color;
+    float dpi_ = 0;
     std::shared_ptr<void> pixels_;
 };
 

@@ -67,6 +67,8 @@ enum class Pass {
     Depth,
     Id,
     ShadowMask,
+    Ink,    ///< every line, with those that are painted on a face, on a clear background
+    Flats,  ///< the colours with no shade, highlight or line, on a clear background
     Base,
     Shade,
     Highlight,
@@ -75,9 +77,9 @@ enum class Pass {
     Lines,
     Background
 };
-inline constexpr std::array<std::string_view, 16> PASS_NAMES{
-    "picture",     "ramp", "shadow", "normals",   "light_data", "specular_data", "depth", "id",
-    "shadow_mask", "base", "shade",  "highlight", "rim",        "emission",      "lines", "background"};
+inline constexpr std::array<std::string_view, 18> PASS_NAMES{
+    "picture", "ramp",  "shadow", "normals", "light_data", "specular_data", "depth",    "id",    "shadow_mask",
+    "ink",     "flats", "base",   "shade",   "highlight",  "rim",           "emission", "lines", "background"};
 
 /// One picture of a stage.
 struct View {

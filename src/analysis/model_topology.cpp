@@ -31,17 +31,15 @@ WeldedMesh welded_mesh(const Asset& asset, std::span<const Segment> segments, co
     return mesh;
 }
 
-EdgeTraits traits_of(const WeldedMesh& mesh, int edge) {
+uint8_t crease_degrees(const WeldedMesh& mesh, int edge) {
     const int twin = mesh.twins[edge];
-    if (twin < 0) return {};
+    if (twin < 0) return 0;
     ivec2 mine = vertices_from_edge(mesh.triangles, edge);
     ivec2 theirs = vertices_from_edge(mesh.triangles, twin);
-    if (!mesh.run_together(edge, twin)) std::swap(theirs.x, theirs.y);
     // A crease that fades out at one end is no crease.
-    float cosine = std::max(glm::dot(mesh.normals[mine.x], mesh.normals[theirs.x]),
-                            glm::dot(mesh.normals[mine.y], mesh.normals[theirs.y]));
-    long degrees = cosine < SMOOTH_COSINE ? std::lround(glm::degrees(std::acos(std::max(cosine, -1.0f)))) : 0;
-    return {static_cast<uint8_t>(degrees), mesh.segments[mine.x] != mesh.segments[theirs.x]};
+    float cosine = std::max(glm::dot(mesh.normals[mine.x], mesh.normals[theirs.y]),
+                            glm::dot(mesh.normals[mine.y], mesh.normals[theirs.x]));
+    return cosine < SMOOTH_COSINE ? std::lround(glm::degrees(std::acos(std::max(cosine, -1.0f)))) : 0;
 }
 
 /// Whether the triangle across an edge rises above this one's plane.
@@ -74,10 +72,11 @@ Topology find_topology(const Asset& asset, std::span<const Segment> segments, co
     // MMD hides the backs of faces, so its authors have seen that all are right, those laid back to back among them.
     topology.repairs =
         repair && !asset.is_mmd ? turn_outwards(mesh, guests) : Repairs{std::vector<bool>(mesh.normals.size()), {}};
-    topology.edges.reserve(mesh.twins.size());
-    for (int edge = 0; edge < std::ssize(mesh.twins); ++edge) topology.edges.push_back(traits_of(mesh, edge));
     topology.pieces = connected_pieces(mesh.welded, mesh.triangles);
     topology.is_convex = find_convex(mesh, topology.pieces);
+    pair_sheets(mesh.welded, mesh.positions, mesh.triangles, mesh.twins);
+    topology.creases.reserve(mesh.twins.size());
+    for (int edge = 0; edge < std::ssize(mesh.twins); ++edge) topology.creases.push_back(crease_degrees(mesh, edge));
     topology.triangles = std::move(mesh.triangles);
     topology.twins = std::move(mesh.twins);
     topology.welded = std::move(mesh.welded);

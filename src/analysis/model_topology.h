@@ -5,19 +5,14 @@
 
 namespace ramptoon {
 
-struct EdgeTraits {
-    uint8_t crease_degrees = 0;  // between the normals of its two sides; 0 if it is smooth
-    bool is_border = false;      // between two segments
-};
-
 /// How a model's segments join, which no pose changes. They are numbered as one mesh: segment by segment, and within
 /// each, instance by instance.
 struct Topology {
     std::vector<ivec3> triangles;  // anticlockwise from outside
 
     // One entry a half-edge.
-    std::vector<int> twins;
-    std::vector<EdgeTraits> edges;
+    std::vector<int> twins;        // see pair_sheets
+    std::vector<uint8_t> creases;  // degrees between the normals of its two sides; 0 if it is smooth
 
     // One entry a vertex.
     std::vector<uint32_t> welded;

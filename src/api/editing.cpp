@@ -15,9 +15,12 @@ Setting setting_of(const Parameter& parameter, const Value& value, const LookDat
     if (const auto* v = std::get_if<vec4>(&value)) return {{v->x, v->y, v->z, v->w}};
     if (const auto* text = std::get_if<std::string>(&value)) return {.text = *text};
     if (const auto* map = std::get_if<MapSource>(&value)) {
-        return {{map->strength},
-                map->image ? map->image->name()
-                           : std::array{"white", "vertex colours", "noise", "dots", "hatching"}.at(map->source)};
+        return {
+            {map->strength},
+            map->image
+                ? map->image->name()
+                : std::array{"white", "vertex colours", "noise", "dots", "hatching", "pen", "pressure", "pencil"}.at(
+                      map->source)};
     }
     if (const auto* choice = std::get_if<RampChoice>(&value)) {
         const Atlas& atlas = look.atlas(parameter.kind);

@@ -1,5 +1,6 @@
 #include <ramptoon/renderer.h>
 
+#include "frame/passes.h"
 #include "render/dispatcher.h"
 #include "stage/stage.h"
 
@@ -16,6 +17,7 @@ Picture Renderer::render(const Stage& stage, const View& view, const std::stop_t
 
 std::vector<Picture> Renderer::render_passes(const Stage& stage, const View& view, const std::vector<Pass>& passes,
                                              const std::stop_token& stop) {
+    for (Pass pass : passes) check_pass(pass);
     std::vector<Picture> pictures;
     dispatcher_->run({1,
                       [&](size_t) {
@@ -28,6 +30,7 @@ std::vector<Picture> Renderer::render_passes(const Stage& stage, const View& vie
 
 void Renderer::render(const Stage& stage, std::span<const View> views,
                       const std::function<void(size_t, const Picture&)>& deliver, const std::stop_token& stop) {
+    for (const View& view : views) check_pass(view.pass);
     dispatcher_->run({views.size(),
                       [&](size_t i) {
                           return Request{stage.data().frame(views[i]), {views[i].pass}, views[i].format};

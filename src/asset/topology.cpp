@@ -107,4 +107,39 @@ std::vector<int> find_twins(std::span<const uint32_t> welded, std::span<const iv
     return twins;
 }
 
+void pair_sheets(std::span<const uint32_t> welded, std::span<const vec3> positions, std::span<const ivec3> triangles,
+                 std::span<int> twins) {
+    constexpr size_t MOST_TRIED = 8;  // which keeps a heap of triangles on one edge from taking their square
+    auto ends_of = [&](int edge) {
+        const ivec3 v = vertices_from_edge(triangles, edge);
+        return std::pair(welded[v.x], welded[v.y]);
+    };
+    auto normal_of = [&](int edge) {
+        const ivec3 v = vertices_from_edge(triangles, edge);
+        return unit_or(glm::cross(positions[v.y] - positions[v.x], positions[v.z] - positions[v.x]), vec3(0));
+    };
+    std::vector<std::pair<std::pair<uint32_t, uint32_t>, int>> loose;
+    for (int edge = 0; edge < std::ssize(twins); ++edge) {
+        if (twins[edge] >= 0 ? ends_of(edge) != ends_of(twins[edge])
+                             : twins[edge] == OPEN_EDGE || is_degenerate(welded, triangles[triangle_of_edge(edge)]))
+            continue;
+        twins[edge] = OPEN_EDGE;
+        loose.emplace_back(ends_of(edge), edge);
+    }
+    std::ranges::sort(loose);
+    for (const auto& [ends, edge] : loose) {
+        if (twins[edge] != OPEN_EDGE) continue;
+        const auto others = std::ranges::equal_range(loose, std::pair(ends.second, ends.first), {},
+                                                     [](const auto& entry) { return entry.first; });
+        float smoothest = -HUGE_FLOAT;
+        for (const auto& [its_ends, other] : std::span(others).first(std::min(others.size(), MOST_TRIED))) {
+            const float cosine = glm::dot(normal_of(edge), normal_of(other));
+            if (twins[other] != OPEN_EDGE || cosine <= smoothest) continue;
+            smoothest = cosine;
+            twins[edge] = other;
+        }
+        if (twins[edge] != OPEN_EDGE) twins[twins[edge]] = edge;
+    }
+}
+
 }  // namespace ramptoon

@@ -38,4 +38,10 @@ constexpr int NON_MANIFOLD_EDGE = -2;  // of three or more triangles, or of a de
 /// For each half-edge, the other one between the same two points, or else one of the two values above.
 std::vector<int> find_twins(std::span<const uint32_t> welded, std::span<const ivec3> triangles);
 
+/// Changes `twins` so that the mesh is sheets which are wound one way. Where several meet, as when cloth is modelled
+/// twice back to back, each half-edge takes the twin that goes on most smoothly. One that finds none is open, and only
+/// those of degenerate triangles stay non-manifold.
+void pair_sheets(std::span<const uint32_t> welded, std::span<const vec3> positions, std::span<const ivec3> triangles,
+                 std::span<int> twins);
+
 }  // namespace ramptoon

@@ -31,5 +31,6 @@ constexpr int FRAMES = 1'000'000;
 constexpr int SECONDS = 86400;
 constexpr int TEXTURE_SIDE = 16384;
 constexpr int PICTURE_SIDE = 16384;
+constexpr int DPI = 30000;
 
 }  // namespace ramptoon::limits

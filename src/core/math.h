@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/glm.hpp>
@@ -36,6 +37,16 @@ inline double tamed(double number) { return std::abs(number) < 1e15 ? number : 0
 inline vec3 unit_or(vec3 v, vec3 fallback) {
     float length = glm::length(v);
     return length > 1e-18f && std::isfinite(length) ? v / length : fallback;
+}
+
+/// Zero for zero.
+inline vec2 unit_2d(vec2 v) { return v / std::max(glm::length(v), 1e-18f); }
+
+inline float cross_2d(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
+
+/// How far from `from` to `to` the nearest place to a point is.
+inline float nearest_share(vec2 from, vec2 to, vec2 point) {
+    return std::clamp(glm::dot(point - from, to - from) / std::max(glm::dot(to - from, to - from), 1e-18f), 0.0f, 1.0f);
 }
 
 inline vec3 transform_point(const mat4& matrix, vec3 point) { return matrix * vec4(point, 1); }

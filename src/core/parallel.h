@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <vector>
 
 namespace ramptoon {
 
@@ -26,6 +27,19 @@ inline void parallel_in_order(size_t count, const std::function<void(size_t)>& w
 /// Calls `work(begin, end)` over ranges of `step` items. The ranges do not depend on the number of threads.
 inline void parallel_ranges(size_t count, size_t step, const std::function<void(size_t, size_t)>& work) {
     parallel_for((count + step - 1) / step, [&](size_t i) { work(i * step, std::min(count, (i + 1) * step)); });
+}
+
+/// As parallel_ranges, with a list for `work` to add to as its third argument. Returns those lists joined in order.
+template <typename T, typename Work>
+std::vector<T> parallel_collect(size_t count, size_t step, Work work) {
+    std::vector<std::vector<T>> lists((count + step - 1) / step);
+    parallel_ranges(count, step, [&](size_t begin, size_t end) { work(begin, end, lists[begin / step]); });
+    size_t total = 0;
+    for (const std::vector<T>& list : lists) total += list.size();
+    std::vector<T> all;
+    all.reserve(total);
+    for (std::vector<T>& list : lists) std::ranges::move(list, std::back_inserter(all));
+    return all;
 }
 
 }  // namespace ramptoon

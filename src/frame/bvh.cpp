@@ -117,9 +117,9 @@ Bvh::Bvh(std::span<const vec3> positions, std::span<const ivec3> triangles) {
     for (const Item& item : items) order_.push_back(item.triangle);
 }
 
-std::vector<BvhTriangle> Bvh::posed_triangles(std::span<const Float4> positions, std::span<const ivec3> triangles,
-                                              std::span<const int> edge_marks) const {
-    assert(triangles.size() == order_.size() && edge_marks.size() == order_.size());
+std::vector<BvhTriangle> Bvh::posed_triangles(std::span<const Float4> positions,
+                                              std::span<const ivec3> triangles) const {
+    assert(triangles.size() == order_.size());
     std::vector<BvhTriangle> posed;
     posed.reserve(order_.size());
     for (int triangle : order_) {
@@ -131,7 +131,7 @@ std::vector<BvhTriangle> Bvh::posed_triangles(std::span<const Float4> positions,
         vec3 normal = glm::cross(ab, ac);
         float rounding =
             glm::dot(glm::abs(a) + glm::abs(ab) + glm::abs(ac), vec3(PLANE_ROUNDING)) * glm::length(normal);
-        posed.push_back({a, triangle, ab, piece, ac, edge_marks[triangle], normal, rounding});
+        posed.push_back({a, triangle, ab, piece, ac, 0, normal, rounding});
     }
     return posed;
 }

@@ -7,17 +7,16 @@
 
 namespace ramptoon {
 
-/// The bounding volume hierarchy that rays and the search for inner lines walk. It is split once, and refitted to each
+/// The bounding volume hierarchy that rays walk. It is split once, and refitted to each
 /// pose, which keeps it good enough for a figure whose triangles stay near their neighbours.
 class Bvh {
 public:
     Bvh() = default;
     Bvh(std::span<const vec3> positions, std::span<const ivec3> triangles);
 
-    /// The triangles in a pose, in the order of the leaves. `edge_marks` has an entry a triangle.
+    /// The triangles in a pose, in the order of the leaves.
     [[nodiscard]] std::vector<BvhTriangle> posed_triangles(std::span<const Float4> positions,
-                                                           std::span<const ivec3> triangles,
-                                                           std::span<const int> edge_marks) const;
+                                                           std::span<const ivec3> triangles) const;
     /// The nodes, with their boxes around those.
     [[nodiscard]] std::vector<BvhNode> refitted(std::span<const BvhTriangle> triangles) const;
 

@@ -29,6 +29,13 @@ FrameData bind(const Frame& frame, const std::function<const void*(const Block&)
     data.ramps = place(frame.material_table.ramps);
     data.textures = place(share(std::move(textures)));
     data.lights = place(frame.lights);
+    data.fins = place(frame.ink.fins);
+    data.fin_points = place(frame.ink.fin_points);
+    data.fin_cells = place(frame.ink.fin_cells);
+    data.ink = place(frame.ink.segments);
+    data.ink_cells = place(frame.ink.cells);
+    data.fin_count = static_cast<int>(frame.ink.fins->size());
+    data.has_ink = frame.ink.segments->empty() ? 0 : 1;
     data.vertex_count = static_cast<int>(frame.shape.positions->size());
     data.triangle_count = static_cast<int>(frame.triangles->size());
     data.bvh_node_count = static_cast<int>(frame.shape.bvh_nodes->size());

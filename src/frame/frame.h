@@ -28,6 +28,15 @@ void reuse(Shared<T>& fresh, const Shared<T>& old) {
     if (std::ranges::equal(std::as_bytes(std::span(*fresh)), std::as_bytes(std::span(*old)))) fresh = old;
 }
 
+/// How the triangles join, which no pose changes. Half-edge 3t + i runs from corner i of triangle t to the next.
+struct MeshEdges {
+    std::vector<int> twins;          // the half-edge that runs the other way; NONE at an open edge, or else COLLAPSED
+    std::vector<uint8_t> creases;    // degrees between the normals of its two sides; 0 if it is smooth
+    std::vector<vec3> still_places;  // of each vertex, to hold a hand's wobble to the model
+
+    static constexpr int COLLAPSED = -2;  // its triangle has fewer than three corners
+};
+
 /// The arrays of FrameData that follow the pose.
 struct Shape {
     Shared<Float4> positions;
@@ -57,6 +66,15 @@ struct MaterialTable {
     std::vector<TextureUse> textures;
 };
 
+/// The arrays of FrameData that hold the strokes.
+struct Ink {
+    Shared<Triangle> fins = share<Triangle>({});
+    Shared<Float4> fin_points = share<Float4>({});
+    Shared<Word> fin_cells = share<Word>({});
+    Shared<InkSegment> segments = share<InkSegment>({});
+    Shared<Word> cells = share<Word>({});
+};
+
 struct Frame {
     FrameData data{};  // without its pointers and counts; bind fills those in
     Shape shape;
@@ -67,6 +85,12 @@ struct Frame {
     Shared<Light> lights;
     std::vector<int> first_vertices;  // of each material, and then the number of vertices
     Timings timings;                  // of making it
+
+    // What the strokes need besides, and what they come to.
+    std::shared_ptr<const MeshEdges> edges;
+    float subject_depth = 0;
+    int number = 0;  // in its sequence
+    Ink ink;
 
     // These, and the passes in `data`, are set by frames_for_passes.
     PixelFormat format = PixelFormat::Bytes;

@@ -7,7 +7,7 @@
 namespace ramptoon {
 namespace {
 
-static_assert(static_cast<int>(Pass::Background) == PASS_BACKGROUND && PASS_NAMES.size() == PASS_GLOW);
+static_assert(static_cast<int>(Pass::Background) == PASS_BACKGROUND && PASS_NAMES.size() == PASS_SHADED);
 
 constexpr float NO_CEILING = 1e30f;
 constexpr float CENTRE_FOOTPRINT = 1.0f / 256;  // not 0, since slopes on screen are measured across it
@@ -15,7 +15,7 @@ constexpr float WIDEST_GLOW = 2048;             // pixels, which bounds the blur
 
 int sampling_of(int pass) {
     if (pass == PASS_DEPTH || pass == PASS_ID) return SAMPLING_CENTRES;
-    return is_color_pass(pass) || pass == PASS_SHADOW_MASK ? SAMPLING_PICTURE : SAMPLING_DATA;
+    return is_color_pass(pass) || pass == PASS_SHADOW_MASK || pass == PASS_FEATURES ? SAMPLING_PICTURE : SAMPLING_DATA;
 }
 
 void add_pass(FrameData& data, int pass) {
@@ -58,16 +58,25 @@ std::shared_ptr<const Frame> glow_of(const Frame& frame) {
 
 }  // namespace
 
+void check_pass(Pass pass) {
+    if (static_cast<size_t>(pass) >= PASS_NAMES.size()) fail("there is no such pass");
+}
+
 std::vector<Frame> frames_for_passes(const Frame& frame, std::span<const Pass> passes, PixelFormat format) {
     if (passes.empty()) fail("no pass was asked for");
     std::vector<Frame> frames;
     for (Pass pass : passes) {
-        if (static_cast<size_t>(pass) >= PASS_NAMES.size()) fail("there is no such pass");
         int sampling = sampling_of(static_cast<int>(pass));
         auto alike = std::ranges::find(frames, sampling, [](const Frame& other) { return other.data.sampling; });
         if (alike == frames.end()) alike = frames.insert(alike, frame_for_sampling(frame, sampling, format));
+        if (pass == Pass::Ink) add_pass(alike->data, PASS_FEATURES);
         add_pass(alike->data, static_cast<int>(pass));
         if ((pass == Pass::Picture || pass == Pass::Emission) && !alike->glow) alike->glow = glow_of(frame);
+    }
+    // A fragment hides what is behind it by its alpha in the first pass, and these two leave some surfaces clear.
+    for (Frame& each : frames) {
+        std::ranges::stable_partition(std::span(each.data.passes, each.data.pass_count),
+                                      [](int pass) { return pass != PASS_INK && pass != PASS_FLATS; });
     }
     return frames;
 }

@@ -9,19 +9,24 @@ CONSTANT float LOOK_HEIGHT_PIXELS = 1080.0f;  // widths in a look are pixels of 
 
 // In the order of ramptoon::Pass.
 CONSTANT int PASS_PICTURE = 0, PASS_RAMP = 1, PASS_SHADOW = 2, PASS_NORMALS = 3, PASS_LIGHT_DATA = 4,
-             PASS_SPECULAR_DATA = 5, PASS_DEPTH = 6, PASS_ID = 7, PASS_SHADOW_MASK = 8, PASS_BASE = 9, PASS_SHADE = 10,
-             PASS_HIGHLIGHT = 11, PASS_RIM = 12, PASS_EMISSION = 13, PASS_LINES = 14, PASS_BACKGROUND = 15;
-CONSTANT int PASS_GLOW = 16;   // the emission alone, which the back end then blurs
-CONSTANT int GLOW_PIXELS = 4;  // that `bloom_size` spans in it
+             PASS_SPECULAR_DATA = 5, PASS_DEPTH = 6, PASS_ID = 7, PASS_SHADOW_MASK = 8, PASS_INK = 9, PASS_FLATS = 10,
+             PASS_BASE = 11, PASS_SHADE = 12, PASS_HIGHLIGHT = 13, PASS_RIM = 14, PASS_EMISSION = 15, PASS_LINES = 16,
+             PASS_BACKGROUND = 17;
+// The library's own. These four are the steps from the flats to the picture, with no lines and no background.
+CONSTANT int PASS_SHADED = 18, PASS_HIGHLIT = 19, PASS_RIMLIT = 20, PASS_PRINTED = 21;
+CONSTANT int PASS_FEATURES = 22;  // the lightness of a face's paint, how much is a face, and how much is halftoned
+CONSTANT int PASS_GLOW = 23;      // the emission alone, which the back end then blurs
+CONSTANT int PASS_COUNT = 24;
+CONSTANT int GLOW_PIXELS = 4;  // that `bloom_size` spans in PASS_GLOW
 
 // How a pass samples the scene. Passes that do so alike are rasterised and shaded together.
 CONSTANT int SAMPLING_PICTURE = 0;  // surfaces, their outlines, and what shows through hair
 CONSTANT int SAMPLING_DATA = 1;     // surfaces alone
 CONSTANT int SAMPLING_CENTRES = 2;  // at each pixel's centre, since a blend of two depths or two IDs would be neither
 CONSTANT int SAMPLING_GLOW = 3;
-CONSTANT int MAX_PASSES = 9;  // of one sampling
+CONSTANT int MAX_PASSES = 13;  // of one sampling
 
-INLINE bool is_color_pass(int pass) { return pass == PASS_PICTURE || (pass >= PASS_BASE && pass <= PASS_BACKGROUND); }
+INLINE bool is_color_pass(int pass) { return pass == PASS_PICTURE || (pass >= PASS_INK && pass <= PASS_PRINTED); }
 
 ALIGNED_RECORD(Float4) { vec4 v; };
 RECORD(Word) { int v; };
@@ -93,16 +98,8 @@ INLINE int leaf_tag(int first, int count) { return (first << LEAF_COUNT_BITS) + 
 INLINE int leaf_first(IN(BvhNode) node) { return node.leaf >> LEAF_COUNT_BITS; }  // in bvh_triangles
 INLINE int leaf_count(IN(BvhNode) node) { return node.leaf & ((1 << LEAF_COUNT_BITS) - 1); }
 
-// The triangles that matter to a walk of the tree: all, those that can stop a ray, or those that also cast shadows.
-CONSTANT int SEEKS_ALL = 0, SEEKS_SURFACES = 1, SEEKS_SHADOWS = 2;
-
-// What is known of each of a triangle's edges: ab, bc and ca.
-CONSTANT int EDGE_BITS = 10;
-CONSTANT int EDGE_ANGLE = 255;   // degrees between the normals of its two sides
-CONSTANT int EDGE_BORDER = 256;  // another draw lies across it
-CONSTANT int EDGE_OPEN = 512;
-INLINE int with_edge_marks(int edges, int edge, int marks) { return edges | (marks << (EDGE_BITS * edge)); }
-INLINE int edge_marks(int edges, int edge) { return (edges >> (EDGE_BITS * edge)) & ((1 << EDGE_BITS) - 1); }
+// The triangles that matter to a walk of the tree: those that can stop a ray, or those that also cast shadows.
+CONSTANT int SEEKS_SURFACES = 0, SEEKS_SHADOWS = 1;
 
 CONSTANT float PLANE_ROUNDING = 2.8e-6f;  // of a height over a triangle, for each metre of its corner and sides
 
@@ -113,7 +110,7 @@ ALIGNED_RECORD(BvhTriangle) {
     vec3 ab;
     float piece;  // its tag
     vec3 ac;
-    int edges;       // see edge_marks
+    int padding;
     vec3 normal;     // ab x ac
     float rounding;  // more than a dot product with that can be wrong by
 };
@@ -127,6 +124,25 @@ RECORD(Head) {
     vec3 radii;
     float lean;  // how far forward its axis is at the chin, in radii
 };
+
+// A hidden brow fades in between these cosines of the view with the head's forward, which are chosen by eye.
+CONSTANT float BROW_HIDDEN_COSINE = 0.1f, BROW_SHOWN_COSINE = 0.5f;
+
+// A straight piece of a stroke, with round ends. Lengths are in pixels.
+RECORD(InkSegment) {
+    vec4 color;  // with straight alpha
+    vec2 from;
+    vec2 to;
+    vec2 radii;
+    vec2 along;   // where its ends are on the model, in metres, which holds a brush's image in place
+    float scale;  // pixels a metre, over the width of the line at its fullest
+    float seed;   // moves the grain from one drawing to the next
+    int brush;    // in frame.maps; NONE unless it has a grain or an image
+    int padding;
+};
+
+CONSTANT float INK_REACH = 0.71f;  // pixels past its edge: from the centre of one to its corner
+CONSTANT int INK_CELL = 16;        // pixels a side; segments and fins are listed for each cell that they touch
 
 struct Camera {
     vec3 eye;
@@ -161,8 +177,18 @@ struct FrameData {
     POINTER(Head) heads;  // one a model
     POINTER(Float4) glow;
 
+    // A fin fills the space between an edge of the mesh and the curve that a stroke takes past it. It is rasterised as
+    // one more triangle, and shaded as the edge from the first corner of its Triangle to the second.
+    POINTER(Triangle) fins;
+    POINTER(Float4) fin_points;  // three ScreenPoints each
+    POINTER(Word) fin_cells;     // as ink_cells
+    POINTER(InkSegment) ink;     // from far to near
+    POINTER(Word) ink_cells;     // where each cell's list starts, in this array; where the last ends; and the lists
+
     int vertex_count;
     int triangle_count;
+    int fin_count;
+    int has_ink;
     int bvh_node_count;
     int light_count;
     int model_count;
@@ -183,12 +209,13 @@ struct FrameData {
     // For a fragment's colour: what 8 bits would clip must not swamp its neighbours in an edge pixel.
     float picture_ceiling;
     float layer_ceiling;
-    int padding;
+    int has_hull;  // else strokes draw the outline
 };
 
 // The rest is what a back end keeps while it draws.
 
-// The rasteriser's primitives are each triangle, and the copy of it in the outline's hull.
+// The rasteriser's primitives are each triangle, and the copy of it in the outline's hull. The fins are numbered as
+// triangles after those of the mesh.
 INLINE int primitive_of(int triangle, bool hull) { return 2 * triangle + (hull ? 1 : 0); }
 INLINE int triangle_of(int primitive) { return primitive >> 1; }
 INLINE bool is_hull(int primitive) { return (primitive & 1) != 0; }
@@ -199,10 +226,10 @@ SCRATCH_RECORD(ScreenPoint) { vec4 v; };  // (x * w, y * w, depth * w, w); x and
 
 // Marks above a fragment's samples.
 CONSTANT int VEILED = 1 << 16;  // the samples are hidden, but may show through hair
-CONSTANT int CUT = 1 << 17;
+CONSTANT int ON_FIN = 1 << 17;
 
 SCRATCH_RECORD(Fragment) {
-    vec4 color;  // premultiplied, in the first pass; its alpha is the same in all
+    vec4 color;  // premultiplied, in the first pass; by that alpha it hides what is behind it in all
     int primitive;
     int pixel;  // see pixel_tag
     int samples;

@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "files/pending_file.h"
+#include "files/seal.h"
 #include "image/exr.h"
 #include "image/png.h"
 
@@ -23,6 +24,12 @@ Bytes encode_jpeg(const Picture& picture) {
                              TJSAMP_444, 95, 0);
     std::unique_ptr<unsigned char, decltype(&tjFree)> owner(data, tjFree);
     if (status != 0) fail(ErrorKind::CannotWrite, "{}", tjGetErrorStr2(jpeg.get()));
+    if (picture.dpi() > 0) {
+        // TurboJPEG 2 has no call for this. Its JFIF header holds the unit, 1 for the inch, and then both densities.
+        constexpr int UNIT_AT = 13;
+        const std::string density = big_endian(std::lround(picture.dpi())).substr(2);
+        std::ranges::copy('\1' + density + density, data + UNIT_AT);
+    }
     return {data, data + size};
 }
 

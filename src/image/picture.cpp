@@ -13,4 +13,9 @@ Picture::Picture(int width, int height, PixelFormat format, PixelContent content
     pixels_ = allocate_large(pixels * pixel_bytes());
 }
 
+void Picture::set_dpi(float dpi) {
+    if (dpi != 0 && !(dpi >= 1 && dpi <= limits::DPI)) fail("the dpi must be from 1 to {}", limits::DPI);
+    dpi_ = dpi;
+}
+
 }  // namespace ramptoon

@@ -65,6 +65,10 @@ Bytes encode_png(const Picture& picture) {
     append(PNG_SIGNATURE + png_chunk("IHDR", big_endian(picture.width()) + big_endian(picture.height()) + rgba8));
     append(software_chunk());
     if (picture.content() == PixelContent::Color) append(png_chunk("sRGB", {"\0", 1}));
+    if (picture.dpi() > 0) {
+        const std::string pixels_a_metre = big_endian(std::lround(picture.dpi() / 0.0254));
+        append(png_chunk("pHYs", pixels_a_metre + pixels_a_metre + '\1'));
+    }
 
     uLong checksum = 1;
     for (const Strip& strip : strips)

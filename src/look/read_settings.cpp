@@ -20,7 +20,7 @@ std::shared_ptr<const Image> read_image(const Entry& entry, Kind kind, std::vect
     Path path = files.emplace_back(entry.file());
     return concerning(entry.where() + ": error", [&] {
         auto image = Image::open(path);
-        concerning(path.string(), [&] { image->mips(kind == Kind::Texture || kind == Kind::Matcap); });
+        concerning(path.string(), [&] { image->mips(holds_color(kind)); });
         return image;
     });
 }
@@ -84,6 +84,12 @@ MapSource read_map(const Entry& entry, Kind kind, std::vector<Path>& files) {
     return map;
 }
 
+/// A word with no extension is meant as a built-in brush.
+MapSource read_brush(const Parameter& parameter, const Entry& entry, std::vector<Path>& files) {
+    if (Path(entry.text()).has_extension()) return {.image = read_image(entry, parameter.kind, files)};
+    return {.source = SOURCE_PEN + entry.choice(choices_of(parameter))};
+}
+
 int read_set(const Parameter& parameter, const Entry& entry) {
     std::vector<std::string> choices = choices_of(parameter);
     if (entry.node().is_string() && same_name(entry.text(), "all")) return ~0;
@@ -125,6 +131,7 @@ Value read_fixed_value(const Parameter& parameter, const Entry& entry, std::vect
         case Kind::Text: return read_file_or_name(parameter, entry);
         case Kind::DiffuseRamp:
         case Kind::SpecularRamp: return read_ramp_choice(entry, files);
+        case Kind::Brush: return read_brush(parameter, entry, files);
         default: return read_map(entry, parameter.kind, files);
     }
 }

@@ -59,6 +59,24 @@ bool webm_ends(const Path& file) {
 
 bool gif_ends(const Path& file) { return read_part(file, -2, 2) == "\0;"sv; }
 
+bool svg_ends(const Path& file) { return read_part(file, -1024, 1024).find("</svg>") != std::string::npos; }
+
+/// After its header and three sections comes the merged picture. If that is packed, it starts with each row's length.
+bool psd_ends(const Path& file) {
+    constexpr int64_t HEADER = 26;
+    const std::string header = read_part(file, 0, HEADER);
+    if (std::ssize(header) < HEADER) return false;
+    int64_t at = HEADER;
+    for (int section = 0; section < 3; ++section) at += 4 + int64_t{from_big_endian(read_part(file, at, 4))};
+    const auto size = static_cast<int64_t>(std::filesystem::file_size(file));
+    const int64_t rows = int64_t{from_big_endian(header.substr(12, 2))} * from_big_endian(header.substr(14));
+    if (at + 2 + 2 * rows > size) return false;
+    if (from_big_endian(read_part(file, at, 2)) != 1) return true;
+    const std::string lengths = read_part(file, at + 2, 2 * rows);
+    for (size_t i = 0; i < lengths.size(); i += 2) at += 2 + from_big_endian(lengths.substr(i, 2));
+    return at + 2 <= size;
+}
+
 struct FormatEnding {
     std::string_view signature;
     bool (*ends)(const Path&);
@@ -69,14 +87,16 @@ struct FormatEnding {
 
 bool is_finished_file(const Path& name) {
     const Path file = destination_of(name);
-    static constexpr std::array<FormatEnding, 8> FORMATS{{{"\x89PNG", png_ends},
-                                                          {"\xff\xd8", jpeg_ends},
-                                                          {"RIFF", webp_ends},
-                                                          {"v/1\x01", is_whole_exr},
-                                                          {"{", json_ends},
-                                                          {"\0\0\0"sv, mp4_ends, true},
-                                                          {"\x1a\x45\xdf\xa3", webm_ends, true},
-                                                          {"GIF8", gif_ends, true}}};
+    static constexpr std::array<FormatEnding, 10> FORMATS{{{"\x89PNG", png_ends},
+                                                           {"\xff\xd8", jpeg_ends},
+                                                           {"RIFF", webp_ends},
+                                                           {"v/1\x01", is_whole_exr},
+                                                           {"{", json_ends},
+                                                           {"<?xml", svg_ends},
+                                                           {"8BPS", psd_ends},
+                                                           {"\0\0\0"sv, mp4_ends, true},
+                                                           {"\x1a\x45\xdf\xa3", webm_ends, true},
+                                                           {"GIF8", gif_ends, true}}};
     std::string start = read_part(file, 0, 16);
     if (start.find_first_not_of('\0') == std::string::npos) return false;
     for (const auto& [signature, ends, is_video] : FORMATS) {

@@ -2,6 +2,7 @@
 #include <ramptoon/output.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
 #include "core/parallel.h"
@@ -12,12 +13,17 @@
 #include "output/frame_times.h"
 #include "output/layers.h"
 #include "output/overwriting.h"
+#include "output/paint_layers.h"
+#include "output/svg.h"
 #include "output/video.h"
 #include "render/dispatcher.h"
 #include "stage/stage.h"
 
 namespace ramptoon {
 namespace {
+
+bool is_svg(const Path& file) { return extension_of(file) == ".svg"; }
+bool is_psd(const Path& file) { return extension_of(file) == ".psd"; }
 
 bool is_numbered(const Job& job) { return has_placeholder(job.output.string(), "frame"); }
 
@@ -70,28 +76,44 @@ std::vector<int> frames_to_draw(const StageData& stage, const Job& job, int whol
 
 View view_of(const Job& job, int frame, int whole) {
     View view = job.view;
-    view.format = is_video(job.output) ? PixelFormat::Bytes : format_for(job.output);
+    view.format = is_video(job.output) || is_document(job.output) ? PixelFormat::Bytes : format_for(job.output);
     view.time += frame / view.fps;
     view.still = view.still || whole == 1;
     if (job.turntable) view.orbit = static_cast<float>(frame) / static_cast<float>(whole);
     return view;
 }
 
+std::vector<Pass> passes_for(const Job& job) {
+    const Pass pass = job.view.pass;
+    check_pass(pass);
+    if (job.layers && extension_of(job.output) != ".exr" && !is_psd(job.output))
+        fail("{}: only an .exr or a .psd holds layers", job.output.string());
+    if (is_document(job.output) && pass != Pass::Picture && !(is_svg(job.output) && pass == Pass::Ink)) {
+        fail("{}: it holds {}, and cannot hold the pass \"{}\"", job.output.string(),
+             is_svg(job.output) ? "the ink" : "the picture's layers", PASS_NAMES.at(static_cast<size_t>(pass)));
+    }
+    if (is_svg(job.output)) return {own_pass(PASS_FEATURES)};
+    if (is_psd(job.output)) return {PSD_PASSES.begin(), PSD_PASSES.end()};
+    return job.layers ? std::vector(EXR_LAYERS.begin(), EXR_LAYERS.end()) : std::vector{pass};
+}
+
 /// Encodes and writes each frame while the next is drawn.
 class FrameWriter {
 public:
-    FrameWriter(const Job& job, std::span<const int> frames, FrameTimes& times)
+    FrameWriter(const Job& job, const StageData& stage, std::span<const int> frames, FrameTimes& times)
         : job_(job), frames_(frames), times_(times) {
+        for (const StagedModel& model : stage.models()) names_.push_back(model.name);
         if (is_video(job.output) && !frames.empty())
             video_.emplace(frame_file(job, frames.front()), job.view.width, job.view.height, job.view.fps);
     }
 
-    void add(std::span<const Picture> pictures) {
+    void add(Frame source, std::span<const Picture> pictures) {
+        std::vector kept(pictures.begin(), pictures.end());
+        kept[0].set_dpi(job_.dpi);
         wait();
-        writing_ = std::async(in_background(), [this, frame = frames_[count_++],
-                                                kept = std::vector(pictures.begin(), pictures.end())]() mutable {
-            write(frame, std::exchange(kept, {}));
-        });
+        writing_ = std::async(in_background(),
+                              [this, frame = frames_[count_++], source = std::move(source),
+                               kept = std::move(kept)]() mutable { write(frame, source, std::exchange(kept, {})); });
     }
 
     void finish(JobReport& report) {
@@ -108,10 +130,14 @@ private:
         if (writing_.valid()) writing_.get();
     }
 
-    void write(int frame, const std::vector<Picture>& pictures) {
+    void write(int frame, const Frame& source, const std::vector<Picture>& pictures) {
         Stopwatch clock;
         if (video_) {
             video_->add(pictures[0]);
+        } else if (is_svg(job_.output)) {
+            write_file(frame_file(job_, frame), as_bytes(encode_svg(source, pictures[0], names_)));
+        } else if (is_psd(job_.output)) {
+            write_file(frame_file(job_, frame), encode_paint_layers(pictures, source.data.finish));
         } else if (job_.layers) {
             write_file(frame_file(job_, frame), encode_layers(pictures));
         } else {
@@ -123,6 +149,7 @@ private:
     const Job& job_;
     std::span<const int> frames_;
     FrameTimes& times_;
+    std::vector<std::string> names_;  // of the models
     int count_ = 0;
     std::optional<VideoWriter> video_;
     std::future<void> writing_;  // last, so that it is waited for before the rest is destroyed
@@ -132,7 +159,7 @@ private:
 
 JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, const Progress& progress) {
     Job job = order;
-    if (job.layers && extension_of(job.output) != ".exr") fail("{}: only an .exr holds layers", job.output.string());
+    const std::vector<Pass> passes = passes_for(job);
     const std::vector<CastMember>& members = stage.data().cast().members;
     if (job.model.empty() && !members.empty()) job.model = members.front().name;
     JobReport report;
@@ -143,18 +170,20 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, cons
         report.notes.push_back(frame_file(job, 0).string() +
                                ": no clip or keyframe gives it a length, so it has one frame; give it a duration");
     const std::vector<int> frames = frames_to_draw(drawn, job, whole);
-    const std::vector<Pass> passes =
-        job.layers ? std::vector(EXR_LAYERS.begin(), EXR_LAYERS.end()) : std::vector{job.view.pass};
 
     FrameTimes times;
-    FrameWriter writer(job, frames, times);
+    FrameWriter writer(job, drawn, frames, times);
+    std::deque<Frame> in_flight;
     auto request_at = [&](size_t index) {
         View view = view_of(job, frames[index], whole);
-        return Request{drawn.frame(view), passes, view.format};
+        Frame& frame = in_flight.emplace_back(drawn.frame(view));
+        if (is_svg(job.output)) frame.data.has_hull = 0;  // which has no curves to give
+        return Request{frame, passes, view.format};
     };
     auto deliver = [&](size_t index, std::span<const Picture> pictures) {
         times.add(renderer.dispatcher().last_work());
-        writer.add(pictures);
+        writer.add(std::move(in_flight.front()), pictures);
+        in_flight.pop_front();
         if (progress && !progress(static_cast<int>(index + 1), static_cast<int>(frames.size())))
             fail(ErrorKind::Cancelled, "cancelled");
     };
@@ -166,6 +195,8 @@ JobReport run_job(Renderer& renderer, const Stage& stage, const Job& order, cons
     times.fill_in(report);
     return report;
 }
+
+bool is_document(const Path& file) { return is_svg(file) || is_psd(file); }
 
 bool is_finished(const Job& job) {
     if (is_numbered(job)) return false;

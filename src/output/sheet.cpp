@@ -7,6 +7,9 @@
 #include "core/text.h"
 #include "files/pending_file.h"
 #include "files/seal.h"
+#include "frame/passes.h"
+#include "frame/seen.h"
+#include "image/pixel_lines.h"
 #include "image/quantise.h"
 #include "output/finished.h"
 #include "output/frame_times.h"
@@ -32,10 +35,11 @@ StageData stage_for(const StageData& stage, const Sheet& sheet, const std::strin
     if (!stage.look().camera.has(CameraKey::ortho_height)) overrides.emplace_back("camera.ortho_height=0");
     overrides.emplace_back("camera.angle_props=false");
     if (sheet.pixel_art) {
-        overrides.insert(overrides.end(),
-                         {"output.antialias=false",
-                          "materials.*={line_least_pixels=1, outline_shading=0, outline_taper=3, inner_line_width=0, "
-                          "depth_rim_width=0, through_hair=0, outline_width_map=false}"});
+        overrides.insert(overrides.end(), {"output.antialias=false", "scene.lines=strokes",
+                                           "materials.*={line_least_pixels=1, outline_shading=0, outline_taper=1, "
+                                           "inner_line_width=0, line_brush=false, "
+                                           "depth_rim_width=0, through_hair=0, outline_width_map=false}",
+                                           "parts.hair.outline_taper=6"});
     }
     return stage.with_look(std::make_shared<const LookData>(with_overrides(stage.look(), overrides)));
 }
@@ -155,11 +159,7 @@ void paste(const Picture& cell, ivec2 corner, Picture& sheet) {
 }
 
 /// Where the origin is in a cell, as shares of its size.
-vec2 pivot_in(const Frame& frame) {
-    const Camera& camera = frame.data.camera;
-    vec2 offset(-glm::dot(camera.eye, camera.right), glm::dot(camera.eye, camera.up));
-    return (camera.centre + offset * camera.focal) / vec2(frame.data.size);
-}
+vec2 pivot_in(const Frame& frame) { return seen_by(frame.data.camera, vec3(0)).pixel() / vec2(frame.data.size); }
 
 Path json_file(const Sheet& sheet) { return Path(sheet.output).replace_extension(".json"); }
 Path normals_file(const Sheet& sheet) { return Path(sheet.output).replace_extension().concat("-normals.png"); }
@@ -194,6 +194,7 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     if (format_for(sheet.output) != PixelFormat::Bytes) fail("{}: a sheet is a .png or a .webp", sheet.output.string());
     if (sheet.directions < 1 || sheet.padding < 0 || sheet.cell.width < 1 || sheet.cell.height < 1)
         fail("a sheet needs cells, a direction, and padding from 0 up");
+    check_pass(sheet.cell.pass);
     std::vector<StageData> stages;
     for (const std::string& clip : sheet.clips.empty() ? std::vector<std::string>{""} : sheet.clips)
         stages.push_back(stage_for(stage.data(), sheet, clip));
@@ -213,15 +214,21 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     JobReport report;
     std::vector<Pass> passes{sheet.cell.pass};
     if (sheet.normals) passes.push_back(Pass::Normals);
+    const bool has_pixel_lines = sheet.pixel_art && sheet.cell.pass == Pass::Picture;
+    if (has_pixel_lines) passes.insert(passes.end(), {own_pass(PASS_PRINTED), Pass::Ink});
+    const vec4 backdrop = frame_at(0).data.finish.background;
     FrameTimes times;
     auto deliver = [&](size_t i, std::span<const Picture> cells) {
         times.add(renderer.dispatcher().last_work());
-        for (size_t pass = 0; pass < cells.size(); ++pass)
+        if (has_pixel_lines)
+            draw_pixel_lines(cells[0], cells[cells.size() - 2], cells.back(),
+                             bytes_of({srgb_from_linear(vec3(backdrop)), backdrop.a}));
+        for (size_t pass = 0; pass < pictures.size(); ++pass)
             paste(cells[pass], layout.corner(layout.cells[i]), pictures[pass]);
         if (progress && !progress(static_cast<int>(i + 1), static_cast<int>(count)))
             fail(ErrorKind::Cancelled, "cancelled");
     };
-    auto request_at = [&](size_t i) { return Request{frame_at(i), passes, PixelFormat::Bytes}; };
+    auto request_at = [&](size_t i) { return Request{frame_at(i), passes, PixelFormat::Bytes, !has_pixel_lines}; };
     if (!renderer.dispatcher().run_unless_cancelled({count, request_at, deliver, sheet.stop}))
         return {.cancelled = true};
 

@@ -37,6 +37,7 @@ using SharpMask = MapSource;
 using OffsetMap = MapSource;
 using FaceMap = MapSource;
 using NormalMap = MapSource;
+using Brush = MapSource;
 }  // namespace value_types
 
 #define GROUP(title)

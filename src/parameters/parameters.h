@@ -29,6 +29,7 @@ const std::string& part_name(int part);
 
 inline bool is_ramp(Kind kind) { return kind == Kind::DiffuseRamp || kind == Kind::SpecularRamp; }
 inline bool is_map(Kind kind) { return kind >= Kind::Texture; }
+inline bool holds_color(Kind kind) { return kind == Kind::Texture || kind == Kind::Matcap || kind == Kind::Brush; }
 
 template <typename Record>
 using Field = std::variant<float Record::*, int Record::*, vec3 Record::*, vec4 Record::*>;

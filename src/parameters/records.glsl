@@ -1,6 +1,6 @@
 // The parameters as a shader reads them, laid out alike in C++ and in GLSL.
 
-// The choices of material.def and light.def, in the order of their lists.
+// The choices of material.def, scene.def and light.def, in the order of their lists.
 CONSTANT int MODEL_RAMP = 0, MODEL_THREE_POINT = 1;
 CONSTANT int PART_OTHER = 0, PART_SKIN = 1, PART_FACE = 2, PART_EYE = 3, PART_BROW = 4, PART_HAIR = 5, PART_CLOTH = 6;
 CONSTANT int ALPHA_OPAQUE = 0, ALPHA_MASK = 1, ALPHA_BLEND = 2;
@@ -10,12 +10,14 @@ CONSTANT int BLEND_ADD = 0, BLEND_MAX = 1, BLEND_SUM = 2;
 CONSTANT int OUTLINE_PIXELS = 0, OUTLINE_WORLD = 1, OUTLINE_SCREEN = 2;
 CONSTANT int SPECULAR_SPOT = 0, SPECULAR_RING = 1;
 CONSTANT int LINE_CREASES = 0, LINE_BORDERS = 1, LINE_EDGES = 2, LINE_INTERSECTIONS = 3, LINE_CUTOUTS = 4;
+CONSTANT int LINES_HULL = 0, LINES_STROKES = 1;
 CONSTANT int LIGHT_DIRECTIONAL = 0, LIGHT_POINT = 1, LIGHT_SPOT = 2;
 CONSTANT int ROLE_KEY = 0, ROLE_FILL = 1, ROLE_KICK = 2;
 CONSTANT int SPACE_WORLD = 0, SPACE_CAMERA = 1;
 
 // The choices of a map.
 CONSTANT int SOURCE_IMAGE = 0, SOURCE_VERTEX = 1, SOURCE_NOISE = 2, SOURCE_DOTS = 3, SOURCE_HATCHING = 4;
+CONSTANT int SOURCE_PEN = 5, SOURCE_PRESSURE = 6, SOURCE_PENCIL = 7;  // the built-in brushes
 CONSTANT int WRAP_REPEAT = 0, WRAP_CLAMP = 1, WRAP_MIRROR = 2;
 CONSTANT int UV_SCREEN = -1;
 
@@ -39,6 +41,7 @@ CONSTANT int UV_SCREEN = -1;
 #define OffsetMapField int
 #define FaceMapField int
 #define NormalMapField int
+#define BrushField int
 #define GROUP(title)
 #define PARAMETER(kind, name, initial, least, greatest, detail, help) kind##Field name;
 

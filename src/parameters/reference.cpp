@@ -26,6 +26,7 @@ std::string values_of(const Parameter& p) {
         case Kind::Texture: return "colour map";
         case Kind::Matcap:
         case Kind::NormalMap: return "image";
+        case Kind::Brush: return "`" + join(choices_of(p), "`, `") + "`, image";
         default: return "map";
     }
 }

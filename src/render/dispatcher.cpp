@@ -6,6 +6,8 @@
 #include "frame/passes.h"
 #include "platform/system.h"
 #include "render/cpu/cpu_backend.h"
+#include "render/painted_lines.h"
+#include "render/strokes/strokes.h"
 #include "render/vulkan/vulkan_backend.h"
 
 namespace ramptoon {
@@ -46,7 +48,7 @@ void Dispatcher::run(const Sequence& sequence) try {
     size_t requested = 0;
     for (size_t index = 0; index < sequence.count; ++index) {
         DeviceWork work;
-        std::array<Picture, PASS_NAMES.size()> drawn;
+        std::array<Picture, PASS_COUNT> drawn;
         std::vector<Pass> passes;
         while (passes.empty()) {
             stop_if_asked(sequence.stop);
@@ -55,6 +57,8 @@ void Dispatcher::run(const Sequence& sequence) try {
             const Pending& done = pending_.front();
             for (size_t pass_index = 0; pass_index < pictures.size(); ++pass_index)
                 drawn.at(done.frame.data.passes[pass_index]) = pictures[pass_index];
+            if (done.paints_faces && (done.frame.data.pass_bits & 1 << PASS_INK) != 0)
+                add_painted_lines(find_painted_lines(done.frame, drawn[PASS_FEATURES]), drawn[PASS_INK]);
             passes = done.to_deliver;
             pending_.pop_front();
         }
@@ -84,11 +88,15 @@ void Dispatcher::look_ahead(const Sequence& sequence, size_t& requested) {
         Stopwatch clock;
         Request request = sequence.request_at(requested++);
         const size_t first = pending_.size();
+        const double pose_ms = clock.lap();
         for (Frame& frame : frames_for_passes(request.frame, request.passes, request.format)) {
             if (pending_.size() > first) frame.timings.clear();
-            pending_.push_back({std::move(frame)});
+            Stopwatch inking;
+            if (frame.data.sampling == SAMPLING_PICTURE) add_ink(frame, sequence.stop);
+            pending_.push_back(
+                {.frame = std::move(frame), .ink_ms = inking.lap(), .paints_faces = request.paints_faces});
         }
-        pending_[first].pose_ms = clock.lap();
+        pending_[first].pose_ms = pose_ms;
         pending_.back().to_deliver = request.passes;
         if (requested == 1) consider_gpu(request.frame, sequence.count * pending_.size());
     }
@@ -129,7 +137,7 @@ std::vector<Picture> Dispatcher::draw_next(const std::stop_token& stop, DeviceWo
     }
     work.device = chosen.name();
     work.pose_ms += pending_.front().pose_ms;
-    work.draw_ms += clock.lap();
+    work.draw_ms += pending_.front().ink_ms + clock.lap();
     add_times(work.cpu_steps, frame.timings);
     add_times(on_gpu ? work.gpu_steps : work.cpu_steps, done.steps);
     work.uploaded_bytes += done.uploaded_bytes;

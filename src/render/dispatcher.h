@@ -14,6 +14,7 @@ struct Request {
     Frame frame;
     std::vector<Pass> passes;
     PixelFormat format;
+    bool paints_faces = true;  // Pass::Ink gets the lines that are painted on them
 };
 
 /// Frames to draw one after another.
@@ -47,8 +48,10 @@ private:
     /// One of the frames that a request's passes need.
     struct Pending {
         Frame frame;
-        double pose_ms = 0;              // on the first of a request's frames
+        double pose_ms = 0;  // on the first of a request's frames
+        double ink_ms = 0;
         std::vector<Pass> to_deliver{};  // on the last
+        bool paints_faces = false;
         bool is_submitted = false;
     };
 
@@ -68,7 +71,7 @@ private:
     bool keeps_to_cpu_ = false;  // in this run
     double cpu_seconds_ = 0;
     std::deque<Pending> pending_;
-    std::array<std::vector<Picture>, PASS_NAMES.size()> pictures_;  // that each pass was last drawn into
+    std::array<std::vector<Picture>, PASS_COUNT> pictures_;  // that each pass was last drawn into
     DeviceWork work_;
     Warnings warnings_;
 };

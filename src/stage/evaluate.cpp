@@ -10,9 +10,10 @@
 namespace ramptoon {
 namespace {
 
+constexpr double ROUNDING = 1e-6;  // so that a time on a step does not take the one before
+
 /// On twos or threes the models hold each pose, while the camera and the lights go on.
 double held_time(double time, int frames_a_pose, double fps) {
-    constexpr double ROUNDING = 1e-6;  // so that a time on a step does not take the one before
     double hold = frames_a_pose / fps;
     return frames_a_pose > 1 ? std::floor(time / hold + ROUNDING) * hold : time;
 }
@@ -141,6 +142,11 @@ Frame StageData::frame(const View& view, const Subject* subject) const {
         subject = &now.emplace(subject_at(moment, shape.emplace(shape_now())));
     timed(timings, "camera", [&] { frame.data.camera = camera(moment, view, subject ? *subject : *subject_); });
     if (turn_eyes_to(frame.data.camera.eye, moment)) shape.reset();
+    if (moment.has_moved && moment.look->output.get(OutputKey::antialias) == 0) {
+        for (size_t i = 0; i < heads_.size(); ++i)
+            snap_head(*heads_[i], (*models_)[i].asset(), frame.data.camera, moment.poses[i]);
+        shape.reset();
+    }
     frame.shape = shape ? *shape : shape_now();
 
     timed(timings, "materials", [&] { set_materials(frame, moment); });
@@ -150,6 +156,12 @@ Frame StageData::frame(const View& view, const Subject* subject) const {
                      frame.data.camera, origin_));
     frame.colors = geometry_->colors;
     frame.first_vertices = geometry_->first_vertices;
+    frame.edges = geometry_->edges;
+    const Subject& framed = subject ? *subject : *subject_;
+    frame.subject_depth = glm::dot(frame.data.camera.eye - (framed.head.empty() ? framed.box : framed.head).centre(),
+                                   frame.data.camera.back);
+    frame.number = static_cast<int>(std::min(view.time * view.fps + ROUNDING, 1e9));
+    frame.data.has_hull = look.scene.get(SceneKey::lines) == LINES_HULL ? 1 : 0;
     frame.data.size = {view.width, view.height};
     frame.data.time = static_cast<float>(moment.time);
     frame.data.finish = output_record(look.output);

@@ -111,15 +111,11 @@ std::shared_ptr<const MeshAnalysis> mesh_for(const StagedModel& model, std::vect
     return model.analysed->analyse(std::move(segments), model.stance, repair, guests);
 }
 
-int packed_edge_marks(const Topology& topology, int triangle) {
-    int edges = 0;
-    for (int corner = 0; corner < 3; ++corner) {
-        const int edge = edge_of(triangle, corner);
-        const int marks = topology.edges[edge].crease_degrees | (topology.edges[edge].is_border ? EDGE_BORDER : 0) |
-                          (topology.twins[edge] == OPEN_EDGE ? EDGE_OPEN : 0);
-        edges = with_edge_marks(edges, corner, marks);
-    }
-    return edges;
+void add_edges(const Topology& topology, MeshEdges& edges) {
+    static_assert(OPEN_EDGE == NONE && NON_MANIFOLD_EDGE == MeshEdges::COLLAPSED);
+    const auto first = static_cast<int>(edges.twins.size());
+    for (int twin : topology.twins) edges.twins.push_back(twin < 0 ? twin : first + twin);
+    edges.creases.insert(edges.creases.end(), topology.creases.begin(), topology.creases.end());
 }
 
 void add_corner_angles(ivec3 t, std::span<const vec3> positions, std::span<float> angles) {
@@ -133,7 +129,7 @@ void join_topologies(Geometry& geometry, std::span<const vec3> positions, bool r
     constexpr float LEAST_ANGLE = 1e-3f;  // so that a vertex of only degenerate triangles still has a weight
     geometry.corner_angles.assign(positions.size(), LEAST_ANGLE);
     geometry.triangles.reserve(geometry.first_triangles.back());
-    geometry.edge_marks.reserve(geometry.first_triangles.back());
+    MeshEdges edges{{}, {}, {positions.begin(), positions.end()}};
     const std::vector<std::optional<vec3>> middles = middles_of(geometry, positions);
     for (int model = 0; model < std::ssize(middles); ++model) {
         std::vector<vec3> guests;
@@ -145,13 +141,13 @@ void join_topologies(Geometry& geometry, std::span<const vec3> positions, bool r
         const Topology& topology = geometry.meshes.back()->topology;
         const int first = geometry.model_first_vertices[model];
         assert(std::ssize(topology.welded) == geometry.model_first_vertices[model + 1] - first);
-        for (int triangle = 0; triangle < std::ssize(topology.triangles); ++triangle) {
-            const ivec3 t = topology.triangles[triangle];
+        add_edges(topology, edges);
+        for (ivec3 t : topology.triangles) {
             geometry.triangles.push_back(t + first);
-            geometry.edge_marks.push_back(packed_edge_marks(topology, triangle));
             if (!is_degenerate(topology.welded, t)) add_corner_angles(t + first, positions, geometry.corner_angles);
         }
     }
+    geometry.edges = std::make_shared<const MeshEdges>(std::move(edges));
     assert(std::ssize(geometry.triangles) == geometry.first_triangles.back());
 }
 

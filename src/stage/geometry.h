@@ -20,9 +20,8 @@ struct Geometry {
     std::vector<std::shared_ptr<const MeshAnalysis>> meshes;
     std::vector<int> model_first_vertices;
 
-    // One entry a triangle.
     std::vector<ivec3> triangles;
-    std::vector<int> edge_marks;
+    std::shared_ptr<const MeshEdges> edges;
 
     // One entry a vertex.
     Shared<Float4> colors;

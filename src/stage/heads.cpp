@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frame/seen.h"
+
 namespace ramptoon {
 
 std::shared_ptr<const HeadFit> head_for(const StagedModel& model, const std::shared_ptr<const MeshAnalysis>& mesh,
@@ -29,6 +31,19 @@ Box posed_head_box(const HeadFit& fit, const Pose& pose) {
     vec3 centre = transform_point(pose.world[fit.node] * fit.node_from_fit, fit.box.centre());
     vec3 half = fit.box.size() * (0.5f * head.radii.y / fit.radii.y);
     return {centre - half, centre + half};
+}
+
+void snap_head(const HeadFit& fit, const NodeTree& tree, const Camera& camera, Pose& pose) {
+    const Head head = posed_head(fit, pose);
+    const Seen seen = seen_by(camera, head.centre + head.forward * head.radii.z);
+    if (head.radii.x == 0 || !(seen.depth > camera.near)) return;
+    const vec2 metres = (glm::round(seen.pixel()) - seen.pixel()) * (seen.scaled.z / camera.focal);
+    for (std::vector<int> waiting{fit.node}; !waiting.empty();) {
+        const int node = waiting.back();
+        waiting.pop_back();
+        pose.world[node][3] += vec4(camera.right * metres.x - camera.up * metres.y, 0);
+        waiting.insert(waiting.end(), tree.nodes[node].children.begin(), tree.nodes[node].children.end());
+    }
 }
 
 }  // namespace ramptoon

@@ -18,4 +18,8 @@ Head posed_head(const HeadFit& fit, const Pose& pose);
 /// What a close shot holds. Empty if there is no head.
 Box posed_head_box(const HeadFit& fit, const Pose& pose);
 
+/// Moves a head by less than a pixel, to the same place in one as in every other frame. Without antialiasing its eyes
+/// would else be drawn anew with each bob.
+void snap_head(const HeadFit& fit, const NodeTree& tree, const Camera& camera, Pose& pose);
+
 }  // namespace ramptoon

@@ -25,8 +25,6 @@ const MapSource* map_in_use(const Settings& settings, const Material& material, 
     return idle ? nullptr : map;
 }
 
-bool holds_color(Kind kind) { return kind == Kind::Texture || kind == Kind::Matcap; }
-
 class MaterialTableBuilder {
 public:
     explicit MaterialTableBuilder(const LookData& look) : look_(look) {
@@ -99,7 +97,7 @@ private:
     using ImageUse = std::pair<const Image*, bool>;
 
     static bool is_read_at_fragments(const Parameter& p) {
-        return p.kind != Kind::Matcap && p.name != MaterialKey::outline_width_map.name;
+        return p.kind != Kind::Matcap && p.kind != Kind::Brush && p.name != MaterialKey::outline_width_map.name;
     }
 
     Material finish(const Settings& settings, size_t uv_sets) {
@@ -158,11 +156,13 @@ private:
         map.channel = holds_color(kind) || kind == Kind::NormalMap ? source.channel : std::max(source.channel, 0);
         map.uv_set = source.uv_set < static_cast<int>(uv_sets) ? source.uv_set : 0;
         map.wrap = kind == Kind::Matcap ? ivec2(WRAP_CLAMP) : source.wrap;
+        if (kind == Kind::Brush) map.wrap.y = WRAP_CLAMP;
         map.nearest = source.nearest ? 1 : 0;
         map.animated =
             moves(material) && parameter.name != MaterialKey::uv_animation_map.name && source.uv_set != UV_SCREEN ? 1
                                                                                                                   : 0;
-        map.weigh_by_alpha = kind == Kind::Texture && material.alpha_mode != ALPHA_OPAQUE ? 1 : 0;
+        map.weigh_by_alpha =
+            kind == Kind::Brush || (kind == Kind::Texture && material.alpha_mode != ALPHA_OPAQUE) ? 1 : 0;
         float cos = std::cos(source.rotation);
         float sin = std::sin(source.rotation);
         map.u_from_uv1 = {cos * source.scale.x, sin * source.scale.y, source.offset.x};

@@ -76,8 +76,7 @@ Shape posed_shape(const Geometry& geometry, const Heads& heads, std::span<const 
     Shape shape;
     auto smooth = [&] { shape.outline_normals = share(outline_normals(geometry, heads, vertices.normals)); };
     auto refit = [&] {
-        shape.bvh_triangles =
-            share(geometry.bvh.posed_triangles(vertices.positions, geometry.triangles, geometry.edge_marks));
+        shape.bvh_triangles = share(geometry.bvh.posed_triangles(vertices.positions, geometry.triangles));
         shape.bvh_nodes = share(geometry.bvh.refitted(*shape.bvh_triangles));
     };
     Timings beside;

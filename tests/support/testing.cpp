@@ -134,6 +134,14 @@ float levels_apart(vec4 a, vec4 b) {
     return std::isfinite(glm::length(a + b)) ? std::max({difference.r, difference.g, difference.b, difference.a}) : 255;
 }
 
+float stored_levels_apart(vec4 a, vec4 b) {
+    auto stored = [](vec4 color) {
+        return vec4(srgb_from_linear(vec3(color) / std::max(color.a, 1e-9f)), 1) * color.a;
+    };
+    const vec4 apart = glm::abs(stored(a) - stored(b)) * 255.0f;
+    return std::max({apart.r, apart.g, apart.b, apart.a});
+}
+
 int differing(const Pixels& a, const Pixels& b, float levels) {
     int count = 0;
     a.each([&](int x, int y, vec4 value) { count += levels_apart(value, b(x, y)) > levels ? 1 : 0; });

@@ -57,6 +57,8 @@ constexpr float VIEW_HEIGHT = 2.5f;
 
 /// The greatest difference of a channel, in 8-bit sRGB levels.
 float levels_apart(vec4 a, vec4 b);
+/// The same as browsers and paint programs keep a pixel: encoded, and then multiplied by its alpha.
+float stored_levels_apart(vec4 a, vec4 b);
 /// How many pixels are more than `levels` apart.
 int differing(const Pixels& a, const Pixels& b, float levels);
 

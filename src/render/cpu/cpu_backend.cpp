@@ -47,6 +47,17 @@ void sort_into_bins(int bins, ForEach for_each_primitive, Range range_of, std::v
     });
 }
 
+bool has_ink(const FrameData& data, ivec2 tile) {
+    if (data.has_ink == 0) return false;
+    const ivec2 cells = (data.size + INK_CELL - 1) / INK_CELL;
+    const ivec2 first = tile * (TILE / INK_CELL);
+    const ivec2 end = glm::min(first + TILE / INK_CELL, cells);
+    for (int y = first.y; y < end.y; ++y) {
+        if (data.ink_cells[y * cells.x + end.x].v > data.ink_cells[y * cells.x + first.x].v) return true;
+    }
+    return false;
+}
+
 class CpuBackend : public Backend {
 public:
     explicit CpuBackend(const Kernels& kernels) : kernels_(kernels) {}
@@ -131,8 +142,9 @@ private:
     }
 
     void place(const FrameData& data, int rows) {
-        batches_.resize((data.triangle_count + TRIANGLE_STEP - 1) / TRIANGLE_STEP);
-        parallel_ranges(data.triangle_count, TRIANGLE_STEP, [&](size_t begin, size_t end) {
+        const int triangles = data.triangle_count + data.fin_count;
+        batches_.resize((triangles + TRIANGLE_STEP - 1) / TRIANGLE_STEP);
+        parallel_ranges(triangles, TRIANGLE_STEP, [&](size_t begin, size_t end) {
             std::array<PlacedPrimitive, 2 * TRIANGLE_STEP> primitives;
             int count =
                 kernels_.place(data, points_.data(), static_cast<int>(begin), static_cast<int>(end), primitives.data());
@@ -159,11 +171,13 @@ private:
             columns, for_each_primitive,
             [](const PlacedPrimitive& primitive) { return ivec2(primitive.left / TILE, primitive.right / TILE); },
             primitives, starts);
-        // Empty tiles side by side are filled as one, since memory takes long rows much faster.
+        auto is_blank = [&](int column) {
+            return data.glow_size.x == 0 && starts[column + 1] == starts[column] && !has_ink(data, {column, row});
+        };
+        // Blank tiles side by side are filled as one, since memory takes long rows much faster.
         std::vector<int> lefts{0};
         for (int column = 1; column <= columns; ++column) {
-            if (column == columns || data.glow_size.x > 0 || starts[column + 1] > starts[column - 1])
-                lefts.push_back(column);
+            if (column == columns || !is_blank(column - 1) || !is_blank(column)) lefts.push_back(column);
         }
         parallel_for(lefts.size() - 1, [&](size_t i) {
             thread_local const auto scratch = std::make_unique<TileScratch>();
@@ -173,6 +187,7 @@ private:
                       (lefts[i + 1] - column) * TILE,
                       primitives.data() + starts[column],
                       starts[column + 1] - starts[column],
+                      is_blank(column),
                       pixels.data(),
                       pictures[0].format() == PixelFormat::Float,
                       nodes_,

@@ -5,6 +5,8 @@
 namespace ramptoon::LANE_SET {
 namespace {
 
+static_assert(INK_CELL % LANES == 0 && TILE % INK_CELL == 0);
+
 constexpr int FEW_LAYERS = 2;
 constexpr float UNSEEN = 1.0f / 8192;  // of white over black, less than half an 8-bit level
 
@@ -16,7 +18,7 @@ public:
 
     TileCost paint() {
         const int64_t start = nanoseconds_now();
-        if (tile.primitive_count == 0 && frame.glow_size.x == 0) {
+        if (tile.is_blank) {
             for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) write_background(pass_index);
             return {0, 0, 0, nanoseconds_now() - start};
         }
@@ -82,8 +84,7 @@ private:
         for (; stack.unshaded != NONE && fragments[stack.unshaded].turn == turn;
              stack.unshaded = fragments[last].next) {
             last = stack.unshaded;
-            if (!is_hull(fragments[last].primitive))
-                lay_under(stack.through, fragments[last].color, fragments[last].samples);
+            if (!is_hull(fragments[last].primitive)) lay_under(stack.through, last, fragments[last].samples);
         }
         for (const Float& group : stack.through.groups) {
             if (any_lane(group > UNSEEN)) return stack.unshaded != NONE;
@@ -112,7 +113,7 @@ private:
         int samples[LANES];
         for (int lane = 0; lane < LANES; ++lane) {  // spare lanes repeat the last fragment
             const Fragment& fragment = fragments[batch[min(lane, batch_size - 1)].fragment];
-            for (int i = 0; i < 3; ++i) vertices[i][lane] = frame.triangles[triangle_of(fragment.primitive)].corners[i];
+            for (int i = 0; i < 3; ++i) vertices[i][lane] = triangle_at(fragment.primitive).corners[i];
             pixels[lane] = fragment.pixel;
             samples[lane] = marked_samples(fragment.samples, fragment.primitive);
         }
@@ -160,14 +161,22 @@ private:
             const int* opaque = &scratch->opaque[y * TILE];
             int* blended = &scratch->blended[y * TILE];
             for (int x = 0; x < TILE; ++x) blended[x] = in_blending_order(blended[x]);
+            PixelInk ink[TILE / LANES];
+            int open[TILE];
+            for (int x = 0; x < size_.x; x += LANES) {
+                ink[x / LANES] = ink_at(origin.x + x, lane_number() + (origin.x + x), origin.y + y);
+                store(open + x, ink[x / LANES].open);
+            }
             for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) {
+                const int pass = frame.passes[pass_index];
                 Float4 row[TILE];
-                for (int x = 0; x < TILE; ++x) row[x].v = composite(opaque[x], blended[x], pass_index);
+                for (int x = 0; x < TILE; ++x)
+                    row[x].v = composite(opaque[x], blended[x], pass_index,
+                                         x < size_.x && is_inked_pass(pass) ? open[x] : ALL_SAMPLES);
                 for (int x = 0; x < size_.x; x += LANES) {
                     const Int columns = lane_number() + x;
-                    write_lanes(
-                        pass_index, x, y,
-                        finished(frame.passes[pass_index], gather(row, columns), columns + origin.x, origin.y + y));
+                    const Vec4 color = inked(pass, gather(row, columns), ink[x / LANES].color);
+                    write_lanes(pass_index, x, y, finished(pass, color, columns + origin.x, origin.y + y));
                 }
             }
         }
@@ -221,8 +230,51 @@ void blur(const FrameData& frame, const Float4* from, Float4* to, ivec2 step, in
     }
 }
 
+/// One value a lane, of `count` items. Spare lanes repeat the last.
+template <typename Lanes, typename Read>
+Lanes lanes_of(int count, Read read) {
+    Lanes lanes = 0;
+    for (int lane = 0; lane < LANES; ++lane) lanes.v[lane] = read(min(lane, count - 1));
+    return lanes;
+}
+
+template <typename Read>
+Vec3 vectors_of(int count, Read read) {
+    auto axis = [&](int i) { return lanes_of<Float>(count, [&](int lane) { return read(lane)[i]; }); };
+    return {axis(0), axis(1), axis(2)};
+}
+
+void pens(const FrameData& frame, PenPoint* points, int count) {
+    Shader shader(frame, nullptr);
+    for (int first = 0, size = 0; first < count; first += size) {
+        PenPoint* batch = points + first;
+        auto triangle = [&](int i) -> const Triangle& { return frame.triangles[batch[i].triangle]; };
+        const int material = material_index(triangle(0));
+        for (size = 1; size < min(LANES, count - first) && material_index(triangle(size)) == material;) ++size;
+        auto corner = [&](int c) { return lanes_of<Int>(size, [&](int i) { return triangle(i).corners[c]; }); };
+        const Vec3 pixel = vectors_of(size, [&](int i) { return vec3(batch[i].pixel, 0); });
+        const Shader::Pen pen =
+            shader.pen_at(frame.materials[material], {corner(0), corner(1), corner(2), ivec3(NONE)},
+                          vectors_of(size, [&](int i) { return batch[i].weights; }), Vec2(pixel.x, pixel.y));
+        scatter(Vec4(pen.color, pen.outline), size, [&](int lane, vec4 value) {
+            batch[lane].color = value;
+            batch[lane].outline = value.w;
+        });
+    }
+}
+
+void alphas(const FrameData& frame, int number, const vec3* weights, int count, float* alphas) {
+    Shader shader(frame, nullptr);
+    const Triangle& triangle = frame.triangles[number];
+    for (int first = 0; first < count; first += LANES) {
+        const Float alpha = shader.alpha_at(frame.materials[material_index(triangle)], shader.corners_of(triangle),
+                                            vectors_of(count - first, [&](int i) { return weights[first + i]; }));
+        for (int lane = 0; lane < min(LANES, count - first); ++lane) alphas[first + lane] = alpha.v[lane];
+    }
+}
+
 }  // namespace
 
-extern const Kernels KERNELS{LANE_SET_NAME, project, place, draw, blur};
+extern const Kernels KERNELS{LANE_SET_NAME, project, place, draw, blur, pens, alphas};
 
 }  // namespace ramptoon::LANE_SET

@@ -35,15 +35,12 @@ INLINE int triangle_as_child(int triangle) { return ~triangle; }
 INLINE bool is_triangle(int child) { return child < 0; }
 INLINE int triangle_of_child(int child) { return ~child; }
 
-constexpr float MIXED_PIECES = 0.5f;  // which is no piece's tag, and no probe's
-
 /// See wide_bvh.h.
 struct alignas(64) WideNode {
     float low[3][WIDE];
     float high[3][WIDE];
     int children[WIDE];
-    float pieces[WIDE];  // of a child that is all of one piece and has no marked edge; else MIXED_PIECES
-    unsigned sought[3];  // for each of the SEEKS_ kinds, the children that hold any
+    unsigned sought[2];  // for each of the SEEKS_ kinds, the children that hold any
     int count;
 };
 
@@ -97,10 +94,11 @@ constexpr int64_t TOO_MANY_LAYERS = int64_t{1} << 50;
 
 struct Tile {
     ivec2 origin;
-    int width;  // more than TILE only if there is nothing but background
+    int width;  // more than TILE only if it is blank
 
     const PlacedPrimitive* primitives;  // in rising order
     int primitive_count;
+    bool is_blank;          // nothing but the background shows
     void* const* pictures;  // one a pass
     bool float_pixels;
     const WideNode* tree;
@@ -118,6 +116,15 @@ struct TileCost {
 /// From any fixed moment.
 int64_t nanoseconds_now();
 
+/// A point of the mesh that a stroke passes, and what its material asks of the stroke there.
+struct PenPoint {
+    int triangle;
+    vec3 weights;
+    vec2 pixel;
+    float outline = 0;  // pixels
+    vec3 color{0};
+};
+
 struct Kernels {
     const char* name;
     /// Projects vertices of one material, and their hull.
@@ -127,6 +134,10 @@ struct Kernels {
     TileCost (*draw)(const FrameData& frame, ScreenPoint* points, const Tile& tile, TileScratch& scratch);
     /// One row of one direction of the glow's blur.
     void (*blur)(const FrameData& frame, const Float4* from, Float4* to, ivec2 step, int y);
+    /// Fills in the last two fields of each point.
+    void (*pens)(const FrameData& frame, PenPoint* points, int count);
+    /// The alphas at some points of a triangle.
+    void (*alphas)(const FrameData& frame, int triangle, const vec3* weights, int count, float* alphas);
 };
 
 /// The builds that this CPU can run, the fastest first. They all draw the same picture.

@@ -78,6 +78,8 @@ struct Shader {
 #include "render/cpu/walk.h"
 
 #include "render/shading/all.glsl"
+
+#include "render/shading/pen.glsl"
 };
 
 template <typename Lanes, typename Scalar>

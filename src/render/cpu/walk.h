@@ -19,9 +19,7 @@ LANE_OP void enter(Walk& walk, const WideNode& node) {
         auto corner = [i](const float(&axes)[3][WIDE]) {
             return Vec3(load_lanes(axes[0], i), load_lanes(axes[1], i), load_lanes(axes[2], i));
         };
-        children |= lane_bits(meets(walk.all, corner(node.low), corner(node.high)) &&
-                              load_lanes(node.pieces, i) != walk.all.piece)
-                    << i;
+        children |= lane_bits(meets(walk.all, corner(node.low), corner(node.high))) << i;
     }
     children &= node.sought[walk.all.seeks];
     assert(walk.depth < std::ssize(walk.steps));
@@ -44,7 +42,6 @@ LANE_OP Walk start_walk(const Probe& probe) {
     walk.all = probe_along(Vec3(0.0f), Vec3(0.0f), direction, -least_of(-probe.reach) * 1.001f);
     walk.all.low = {least_of(low.x), least_of(low.y), least_of(low.z)};
     walk.all.high = -Vec3(least_of(-high.x), least_of(-high.y), least_of(-high.z));
-    walk.all.piece = any_lane(probe.piece != probe.piece.v[0]) ? Float(0.0f) : probe.piece;
     walk.all.seeks = probe.seeks;
     walk.depth = 0;
     enter(walk, *tree);

@@ -39,10 +39,8 @@ std::vector<Subtree> split_up(std::span<const BvhNode> bvh_nodes, int root) {
     return subtrees;
 }
 
-/// The narrowest kind of walk that must still meet a triangle of this material.
-int last_kind_that_seeks(const Material& material) {
-    if (material.is_faint != 0) return SEEKS_ALL;
-    return material.cast_shadows == 0 ? SEEKS_SURFACES : SEEKS_SHADOWS;
+bool is_sought_by(int kind, const Material& material) {
+    return material.is_faint == 0 && (kind == SEEKS_SURFACES || material.cast_shadows != 0);
 }
 
 }  // namespace
@@ -67,31 +65,16 @@ int WideBvh::add_node(std::span<const BvhNode> bvh_nodes, int root) {
     return index;
 }
 
-void WideBvh::note_pieces(std::span<const BvhTriangle> bvh_triangles) {
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {  // children come after their parents
-        for (int i = 0; i < node->count; ++i) {
-            const int child = node->children[i];
-            if (is_triangle(child)) {
-                const BvhTriangle& triangle = bvh_triangles[triangle_of_child(child)];
-                node->pieces[i] = triangle.edges == 0 ? triangle.piece : MIXED_PIECES;
-            } else {
-                auto [least, greatest] = std::ranges::minmax(std::span(nodes_[child].pieces, nodes_[child].count));
-                node->pieces[i] = least == greatest ? least : MIXED_PIECES;
-            }
-        }
-    }
-}
-
 void WideBvh::note_kinds(const Frame& frame) {
     auto is_sought = [&](int child, int kind) {
         if (!is_triangle(child)) return nodes_[child].sought[kind] != 0;
         const Triangle& triangle = (*frame.triangles)[(*frame.shape.bvh_triangles)[triangle_of_child(child)].triangle];
-        return kind <= last_kind_that_seeks((*frame.material_table.materials)[material_index(triangle)]);
+        return is_sought_by(kind, (*frame.material_table.materials)[material_index(triangle)]);
     };
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {  // children come after their parents
         std::ranges::fill(node->sought, 0);
         for (int i = 0; i < node->count; ++i) {
-            for (int kind = SEEKS_ALL; kind <= SEEKS_SHADOWS; ++kind) {
+            for (int kind = SEEKS_SURFACES; kind <= SEEKS_SHADOWS; ++kind) {
                 if (is_sought(node->children[i], kind)) node->sought[kind] |= 1U << i;
             }
         }
@@ -126,7 +109,6 @@ const WideNode* WideBvh::update(const Frame& frame) {
         } else {
             add_node(*frame.shape.bvh_nodes, 0);
         }
-        note_pieces(*frame.shape.bvh_triangles);
         materials_ = nullptr;
     }
     if (std::exchange(materials_, frame.material_table.materials) != frame.material_table.materials) note_kinds(frame);

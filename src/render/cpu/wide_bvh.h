@@ -15,7 +15,6 @@ public:
 
 private:
     int add_node(std::span<const BvhNode> bvh_nodes, int root);
-    void note_pieces(std::span<const BvhTriangle> bvh_triangles);
     void note_kinds(const Frame& frame);
     void refit(const Shape& shape);
 

@@ -38,7 +38,6 @@
 #include "render/shading/beam.glsl"
 #include "render/shading/shadows.glsl"
 #include "render/shading/view_rays.glsl"
-#include "render/shading/inner_lines.glsl"
 
 // Its colour.
 #include "render/shading/ramp.glsl"
@@ -51,5 +50,6 @@
 #include "render/shading/layers.glsl"
 #include "render/shading/shade.glsl"
 
+#include "render/shading/ink.glsl"
 #include "render/shading/finish.glsl"
 // clang-format on

@@ -134,25 +134,26 @@ struct Transmittance {
 // picture.
 CONSTANT float FIXED_POINT_ONE = 16777216.0f;  // 2^24, as fine as a float near 1
 
-// What a fragment adds to the pixel from under those so far.
-vec4 lay_under(INOUT(Transmittance) through, vec4 color, int samples) {
+// The share of the pixel in which some of a fragment's samples show, under those so far.
+float lay_under(INOUT(Transmittance) through, int fragment, int samples) {
     int showing = 0;
     for (int group = 0; group < SAMPLE_GROUPS; ++group) {
         Bool covered = ((Int(samples) >> (lane_number() + group * LANES)) & 1) != 0;
         Float reaching = select(covered, through.groups[group], Float(0.0f));
         showing += lane_sum(Int(reaching * FIXED_POINT_ONE));
-        through.groups[group] -= reaching * color.w;
+        through.groups[group] -= reaching * fragments[fragment].color.w;
     }
-    return color * (float(showing) / (FIXED_POINT_ONE * float(SAMPLES)));
+    return float(showing) / (FIXED_POINT_ONE * float(SAMPLES));
 }
 
 // The premultiplied colour of a pixel in one pass. `opaque` and `top` are the heads of its two lists of shaded
-// fragments, the second from in_blending_order.
-vec4 composite(int opaque, int top, int pass_index) {
+// fragments, the second from in_blending_order. Only the samples `open` count.
+vec4 composite(int opaque, int top, int pass_index, int open) {
     vec4 sum = vec4(0.0f);
     if (top == NONE) {
         for (int fragment = opaque; fragment != NONE; fragment = fragments[fragment].next)
-            sum += color_of(fragment, pass_index) * (float(bitCount(fragments[fragment].samples)) / float(SAMPLES));
+            sum += color_of(fragment, pass_index) *
+                   (float(bitCount(fragments[fragment].samples & open)) / float(bitCount(open)));
         return sum;
     }
 
@@ -163,11 +164,11 @@ vec4 composite(int opaque, int top, int pass_index) {
     int writers = bottom_queue < FIRST_PLAIN_QUEUE ? top : NONE;
     for (int fragment = top; fragment != NONE; fragment = fragments[fragment].next) {
         writers = earlier_writers(writers, fragment);
-        int samples = past_writers(fragments[fragment].samples & ALL_SAMPLES, fragment, writers, bottom_queue);
+        int samples = past_writers(fragments[fragment].samples & open, fragment, writers, bottom_queue);
         if (is_hull(fragments[fragment].primitive)) samples = past_own_surface(samples, fragment, top);
-        sum += lay_under(through, color_of(fragment, pass_index), samples);
+        sum += color_of(fragment, pass_index) * lay_under(through, fragment, samples);
     }
     for (int fragment = opaque; fragment != NONE; fragment = fragments[fragment].next)
-        sum += lay_under(through, color_of(fragment, pass_index), fragments[fragment].samples);
-    return sum;
+        sum += color_of(fragment, pass_index) * lay_under(through, fragment, fragments[fragment].samples & open);
+    return sum * (float(SAMPLES) / float(bitCount(open)));
 }

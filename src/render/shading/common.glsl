@@ -20,10 +20,19 @@ CONSTANT float SAMPLE_Y[SAMPLES] = {
 
 float picture_height() { return float(frame.size.y); }
 
+int ink_cells_across() { return (frame.size.x + INK_CELL - 1) / INK_CELL; }
+
 bool draws_picture() { return frame.sampling == SAMPLING_PICTURE; }
 bool draws_either(int pass, int other) { return (frame.pass_bits & ((1 << pass) | (1 << other))) != 0; }
 // Whether a pass shows one of the layers that add up to the picture.
 bool includes(int pass, int layer) { return pass == PASS_PICTURE || pass == layer; }
+bool shows_ink(int pass) { return includes(pass, PASS_LINES) || pass == PASS_INK; }
+bool is_painting_step(int pass) { return pass >= PASS_SHADED && pass <= PASS_PRINTED; }
+
+Vec3 under_ceiling(int pass, IN(Vec3) color) {
+    bool is_whole = pass == PASS_PICTURE || is_painting_step(pass);
+    return min(max(color, Vec3(0.0f)), Vec3(is_whole ? frame.picture_ceiling : frame.layer_ceiling));
+}
 
 Float saturate(Float x) { return clamp(x, 0.0f, 1.0f); }
 Vec3 saturate(IN(Vec3) v) { return Vec3(saturate(v.x), saturate(v.y), saturate(v.z)); }

@@ -32,6 +32,7 @@ const int LANES = 1;
 #define any_lane(condition) (condition)
 #define lane_bits(condition) ((condition) ? 1 : 0)
 #define lane_sum(value) (value)
+#define lane_least(value) (value)
 #define lane_number() 0
 #define load_lanes(array, first) array[first]
 #define gather(records, index) records[index].v

@@ -39,10 +39,10 @@ Vec4 finished(int pass, IN(Vec4) composited, Int x, Int y) {
     Vec3 glow =
         frame.glow_size.x > 0 && includes(pass, PASS_EMISSION) ? glow_at(x, y) * frame.finish.bloom : Vec3(0.0f);
     Vec3 color = graded(Vec3(composited) + glow);
-    Vec4 over = Vec4(color, composited.w) +
-                Vec4(frame.finish.background) * (includes(pass, PASS_BACKGROUND) ? 1.0f - composited.w : Float(0.0f));
-    over.w += (1.0f - over.w) * saturate(greatest(glow));  // a glow over nothing needs some alpha to be kept
-    return over;
+    Vec4 whole = Vec4(color, composited.w) +
+                 Vec4(frame.finish.background) * (includes(pass, PASS_BACKGROUND) ? 1.0f - composited.w : Float(0.0f));
+    whole.w += (1.0f - whole.w) * saturate(greatest(glow));  // a glow over nothing needs some alpha to be kept
+    return whole;
 }
 
 Int to_byte(Float value) { return Int(saturate(value) * 255.0f + 0.5f); }

@@ -2,8 +2,8 @@
 
 // Primitives that share a vertex share its normal and UV too, so one fragment can stand for both.
 bool adjoin(int primitive, int other) {
-    ivec3 a = frame.triangles[triangle_of(primitive)].corners;
-    ivec3 b = frame.triangles[triangle_of(other)].corners;
+    ivec3 a = triangle_at(primitive).corners;
+    ivec3 b = triangle_at(other).corners;
     return is_hull(primitive) == is_hull(other) &&
            (any(equal(a, b)) || any(equal(a, ivec3(b.y, b.z, b.x))) || any(equal(a, ivec3(b.z, b.x, b.y))));
 }

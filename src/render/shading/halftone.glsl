@@ -26,7 +26,9 @@ Trio dots_at(IN(Vec2) p, float frequency) {
 }
 
 Vec3 halftoned(IN(Material) material, IN(ShadingPoint) point, IN(Vec3) base, IN(Vec3) color) {
-    float frequency = material.halftone / picture_height();
+    // The grid repeats in a whole number of pixels. Else the dots would beat against them, and print with a moire.
+    float period = picture_height() / (material.halftone * COS_45_DEGREES);
+    float frequency = 1.0f / ((period > 3.0f ? floor(period + 0.5f) : period) * COS_45_DEGREES);
     Float unprinted = material.halftone_shade_only != 0 ? luminance(base) : Float(1.0f);
     Float tone = halftone_level(material, luminance(color) / (unprinted + 1e-6f));
     Float grey = decode_srgb(halftone_level(material, unprinted));

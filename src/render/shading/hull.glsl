@@ -2,7 +2,9 @@
 
 CONSTANT float LEAST_PUSH_PIXELS = 0.1f;  // keeps a hull of no width from fighting its own surface
 
-bool has_outline(IN(Material) material) { return material.outline_width > 0.0f && draws_picture(); }
+bool has_outline(IN(Material) material) {
+    return frame.has_hull != 0 && material.outline_width > 0.0f && draws_picture();
+}
 
 // Beyond `outline_distance`, a width on screen shrinks as things do.
 void thin_with_distance(INOUT(Float) width, IN(Material) material, IN(Vec3) position) {
@@ -46,27 +48,29 @@ Vec3 towards_first_key(IN(Vec3) position) {
     return Vec3(0.0f);
 }
 
-Float width_map_at(IN(Material) material, Int vertex) {
+// In metres, at a point of a triangle. Strokes take their width from here too.
+Float outline_at(IN(Material) material, IN(Corners) corners, IN(Vec3) weights, IN(Vec3) position, IN(Vec3) outward) {
+    Float pixel_size = pixel_size_at(position);
+    Float width = max(outline_metres(material, position, pixel_size), pixel_size * material.line_least_pixels);
+    width *= slot_channel(material, material.outline_width_map, 0, corners, weights);
+    if (material.outline_shading > 0.0f)
+        width *= 1.0f - material.outline_shading * dot(unit(outward), towards_first_key(position));
+    return width;
+}
+
+// Where a vertex of the mesh lies in the hull.
+Vec3 hull_position(IN(Material) material, Int vertex, IN(Vec3) position) {
     Corners corners;
     corners.a = vertex;
     corners.b = vertex;
     corners.c = vertex;
     corners.in_all_lanes = ivec3(NONE);
-    return slot_channel(material, material.outline_width_map, 0, corners, Vec3(1.0f, 0.0f, 0.0f));
-}
-
-// Where a vertex of the mesh lies in the hull.
-Vec3 hull_position(IN(Material) material, Int vertex, IN(Vec3) position) {
     Vec3 outward = Vec3(gather(frame.outline_normals, vertex));
-    Float pixel_size = pixel_size_at(position);
-    Float width = max(outline_metres(material, position, pixel_size), pixel_size * material.line_least_pixels);
-    width *= width_map_at(material, vertex);
-    if (material.outline_shading > 0.0f)
-        width *= 1.0f - material.outline_shading * dot(unit(outward), towards_first_key(position));
+    Float width = outline_at(material, corners, Vec3(1.0f, 0.0f, 0.0f), position, outward);
     if (material.outline_mode == OUTLINE_SCREEN) {  // MToon moves these across the screen only
         Float facing = dot(unit(outward), frame.camera.back);
         outward = unit(outward - dot(outward, frame.camera.back) * Vec3(frame.camera.back)) *
                   (length(outward) * (1.0f - facing * facing));
     }
-    return grown_position(material, position, outward, towards_eye(position), width, pixel_size);
+    return grown_position(material, position, outward, towards_eye(position), width, pixel_size_at(position));
 }

@@ -75,9 +75,14 @@ Float slot_channel(IN(Material) material, int slot, int channel, IN(Corners) cor
 
 CONSTANT float CUTOFF_ROUNDING = 1e-6f;  // an alpha that equals the cutoff survives filtering
 
-// Whether a cut-out or a blended surface is there at a point of a triangle.
-Bool survives_cut(IN(Material) material, IN(Corners) corners, IN(Vec3) weights) {
+// At a point of a triangle, unfiltered.
+Float alpha_at(IN(Material) material, IN(Corners) corners, IN(Vec3) weights) {
     Float alpha = material.opacity * slot_channel(material, material.base_texture, 3, corners, weights);
     if (material.vertex_colors != 0) alpha *= blend(attribute_at(frame.colors, corners, 0), weights).w;
-    return alpha >= material.alpha_cutoff - CUTOFF_ROUNDING;
+    return alpha;
+}
+
+// Whether a cut-out or a blended surface is there.
+Bool survives_cut(IN(Material) material, IN(Corners) corners, IN(Vec3) weights) {
+    return alpha_at(material, corners, weights) >= material.alpha_cutoff - CUTOFF_ROUNDING;
 }

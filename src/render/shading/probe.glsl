@@ -8,8 +8,7 @@ struct Probe {
     Vec3 direction;
     Vec3 slope;   // its reciprocal
     Float reach;  // in lengths of `direction`; NO_REACH in a lane that asks nothing
-    Float piece;  // if not 0, the triangles of this piece that have no marked edge may be left out
-    int seeks;    // and so may those that are not of this kind
+    int seeks;    // triangles that are not of this kind may be left out
 };
 
 Probe probe_along(IN(Vec3) centre, IN(Vec3) half_size, IN(Vec3) direction, Float reach) {
@@ -19,8 +18,7 @@ Probe probe_along(IN(Vec3) centre, IN(Vec3) half_size, IN(Vec3) direction, Float
     probe.direction = direction;
     probe.slope = Vec3(reciprocal(direction.x), reciprocal(direction.y), reciprocal(direction.z));
     probe.reach = reach;
-    probe.piece = 0.0f;
-    probe.seeks = SEEKS_ALL;
+    probe.seeks = SEEKS_SURFACES;
     return probe;
 }
 

@@ -4,8 +4,14 @@
 
 CONSTANT int SAMPLE_GROUPS = SAMPLES / LANES;
 
-int material_of(int primitive) { return material_index(frame.triangles[triangle_of(primitive)]); }
-int cover_of(int primitive) { return cover_kind(frame.triangles[triangle_of(primitive)]); }
+// Negative unless the primitive is a fin.
+int fin_of(int primitive) { return triangle_of(primitive) - frame.triangle_count; }
+IN(Triangle) triangle_at(int primitive) {
+    return fin_of(primitive) < 0 ? frame.triangles[triangle_of(primitive)] : frame.fins[fin_of(primitive)];
+}
+
+int material_of(int primitive) { return material_index(triangle_at(primitive)); }
+int cover_of(int primitive) { return cover_kind(triangle_at(primitive)); }
 int surface_of(int primitive) { return primitive_of(triangle_of(primitive), false); }
 
 struct ScreenTriangle {
@@ -15,8 +21,15 @@ struct ScreenTriangle {
 };
 
 ScreenTriangle screen_triangle(int primitive) {
-    ivec3 corners = frame.triangles[triangle_of(primitive)].corners + (is_hull(primitive) ? frame.vertex_count : 0);
     ScreenTriangle triangle;
+    int fin = fin_of(primitive);
+    if (fin >= 0) {
+        triangle.a = frame.fin_points[3 * fin].v;
+        triangle.b = frame.fin_points[3 * fin + 1].v;
+        triangle.c = frame.fin_points[3 * fin + 2].v;
+        return triangle;
+    }
+    ivec3 corners = triangle_at(primitive).corners + (is_hull(primitive) ? frame.vertex_count : 0);
     triangle.a = screen_points[corners.x].v;
     triangle.b = screen_points[corners.y].v;
     triangle.c = screen_points[corners.z].v;
@@ -143,7 +156,7 @@ Bool is_inside(vec3 limits, IN(Vec4) at) {
 }
 
 Bool is_uncut(int primitive, IN(Vec3) edges) {
-    return survives_cut(frame.materials[material_of(primitive)], corners_of(frame.triangles[triangle_of(primitive)]),
+    return survives_cut(frame.materials[material_of(primitive)], corners_of(triangle_at(primitive)),
                         edges * reciprocal(total(edges)));
 }
 

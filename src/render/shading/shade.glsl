@@ -1,13 +1,26 @@
-// The colour of a fragment in each pass: its maps, the lights, the shading model, the accents, and the lines.
+// The colour of a fragment in each pass: its maps, the lights, the shading model, and the accents.
 
 void set_all_colors(IN(Vec4) color) {
     for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) set_color(pass_index, color);
 }
 
-// For what shows in one layer only, and hides what is behind it in all.
-void set_layer_color(int layer, IN(Vec3) color, Float alpha) {
-    for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index)
-        set_color(pass_index, Vec4(includes(frame.passes[pass_index], layer) ? color : Vec3(0.0f), alpha));
+// The ground is clear but for the shadows that fall on it.
+void set_ground_colors(IN(Vec3) color, Float alpha) {
+    for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) {
+        int pass = frame.passes[pass_index];
+        bool shows = includes(pass, PASS_SHADE) || is_painting_step(pass);
+        set_color(pass_index, Vec4(shows ? color : Vec3(0.0f), 1.0f) *
+                                  (pass == PASS_INK || pass == PASS_FLATS ? Float(0.0f) : alpha));
+    }
+}
+
+// `base` is that of the surface whose hull it is.
+void set_hull_colors(IN(Vec3) line, IN(Vec3) base, Float alpha) {
+    for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) {
+        int pass = frame.passes[pass_index];
+        Vec3 color = shows_ink(pass) ? line : pass == PASS_FLATS || is_painting_step(pass) ? base : Vec3(0.0f);
+        set_color(pass_index, Vec4(under_ceiling(pass, color) * alpha, alpha));
+    }
 }
 
 Vec3 data_in_pass(int pass, IN(Material) material, IN(Lighting) lighting, IN(Surface) surface) {
@@ -31,23 +44,46 @@ void set_data_colors(IN(Material) material, IN(Lighting) lighting, IN(Surface) s
         set_color(pass_index, Vec4(data_in_pass(frame.passes[pass_index], material, lighting, surface) * alpha, alpha));
 }
 
-// What a pass shows of a surface, a share `ink` of which is under a line.
-Vec3 layers_in_pass(int pass, IN(Layers) layers, IN(Vec3) line, Float ink) {
-    Vec3 ceiling = Vec3(pass == PASS_PICTURE ? frame.picture_ceiling : frame.layer_ceiling);
-    Vec3 diffuse = layers.color - layers.highlight - layers.rim - layers.emission;
-    Vec3 shown = pass == PASS_PICTURE ? min(layers.color, ceiling) : Vec3(0.0f);
-    if (pass == PASS_SHADOW_MASK) shown = Vec3(1.0f - layers.lit);
-    if (pass == PASS_BASE) shown = diffuse * layers.lit;
-    if (pass == PASS_SHADE) shown = diffuse * (1.0f - layers.lit);
-    if (pass == PASS_HIGHLIGHT) shown = layers.highlight;
-    if (pass == PASS_RIM) shown = layers.rim;
-    if (pass == PASS_EMISSION) shown = layers.emission;
-    shown = shown * (1.0f - ink) + line * (includes(pass, PASS_LINES) ? ink : Float(0.0f));
-    return min(max(shown, Vec3(0.0f)), ceiling);
+// A brow or a lash is a line whatever its colour, so it counts as this much darker.
+CONSTANT float BROW_LIGHTNESS = 0.6f;
+
+// See PASS_FEATURES.
+Vec3 features_of(IN(Material) material, IN(ShadingPoint) point, IN(Vec3) base) {
+    bool is_feature = material.part == PART_FACE || material.part == PART_EYE || material.part == PART_BROW;
+    Float face = is_feature ? Float(1.0f) : share_of_samples(face_samples(material, point) & point.samples, point);
+    Float lightness = sqrt(saturate(luminance(base))) * (material.part == PART_BROW ? BROW_LIGHTNESS : 1.0f);
+    return Vec3(lightness * face, face, material.halftone > 0.0f ? 1.0f : 0.0f);
+}
+
+// What a pass shows of a surface. `printed` is `layers` after any halftone.
+Vec3 layers_in_pass(int pass, IN(Vec3) base, IN(Layers) layers, IN(Layers) printed) {
+    if (pass == PASS_PICTURE || pass == PASS_PRINTED) return printed.color;
+    if (pass == PASS_FLATS) return base;
+    if (pass == PASS_RIMLIT) return layers.color;
+    if (pass == PASS_HIGHLIT) return layers.color - layers.rim;
+    if (pass == PASS_SHADED) return layers.color - layers.rim - layers.highlight - layers.emission;
+    Vec3 diffuse = printed.color - printed.highlight - printed.rim - printed.emission;
+    if (pass == PASS_SHADOW_MASK) return Vec3(1.0f - printed.lit);
+    if (pass == PASS_BASE) return diffuse * printed.lit;
+    if (pass == PASS_SHADE) return diffuse * (1.0f - printed.lit);
+    if (pass == PASS_HIGHLIGHT) return printed.highlight;
+    if (pass == PASS_RIM) return printed.rim;
+    return pass == PASS_EMISSION ? printed.emission : Vec3(0.0f);
+}
+
+void set_surface_colors(IN(Material) material, IN(ShadingPoint) point, IN(Paint) paint, IN(Layers) layers) {
+    Layers printed = layers;
+    if (material.halftone > 0.0f) printed = plain_layers(halftoned(material, point, paint.base, layers.color));
+    for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index) {
+        int pass = frame.passes[pass_index];
+        Vec3 color = pass == PASS_FEATURES ? features_of(material, point, paint.base)
+                                           : under_ceiling(pass, layers_in_pass(pass, paint.base, layers, printed));
+        set_color(pass_index, Vec4(color, 1.0f) * (pass == PASS_INK ? Float(0.0f) : paint.alpha));
+    }
 }
 
 // Sets the premultiplied colours of some samples of a pixel, where they show a triangle or its hull.
-// `samples` may hold the marks VEILED and CUT.
+// `samples` may hold the marks VEILED and ON_FIN.
 void shade_fragment(IN(Material) material, IN(Corners) corners, bool hull, Int pixel, Int samples) {
     bool is_picture = draws_picture();
     bool needs_surface = !hull || material.outline_lighting > 0.0f;
@@ -56,12 +92,13 @@ void shade_fragment(IN(Material) material, IN(Corners) corners, bool hull, Int p
         return;
     }
     // A line of one colour needs no maps.
-    if (!needs_surface && material.outline_tint <= 0.0f && material.alpha_mode != ALPHA_BLEND) {
-        set_layer_color(PASS_LINES, Vec3(material.outline_color), 1.0f);
+    if (!needs_surface && material.outline_tint <= 0.0f && material.alpha_mode != ALPHA_BLEND &&
+        !has_bit(frame.pass_bits, PASS_FLATS)) {
+        set_hull_colors(Vec3(material.outline_color), Vec3(0.0f), 1.0f);
         return;
     }
 
-    ShadingPoint point = shading_point(corners, hull, pixel, samples & ALL_SAMPLES);
+    ShadingPoint point = shading_point(corners, hull, pixel, samples);
     read_slots(material, point);
     Paint paint = paint_at(material, point);
     if (!any_lane(paint.alpha > 0.0f)) {
@@ -74,16 +111,14 @@ void shade_fragment(IN(Material) material, IN(Corners) corners, bool hull, Int p
     }
 
     Layers layers = plain_layers(paint.base);
-    Float ink = hull ? 1.0f : 0.0f;
     if (needs_surface) {
         Surface surface = surface_at(material, point);
         surface.normal = shading_normal(material, point, surface);
         if (!hull) paint_sphere(paint, material, surface);
         if (material.unlit == 0 || !is_picture) {
             Lighting lighting = light_surface(material, paint, point, surface, hull);
-            if (material.is_ground != 0) {  // it is clear but for the shadows that fall on it
-                Float alpha = paint.alpha * (1.0f - lighting.visibility);
-                set_layer_color(PASS_SHADE, paint.base * alpha, alpha);
+            if (material.is_ground != 0) {
+                set_ground_colors(paint.base, paint.alpha * (1.0f - lighting.visibility));
                 return;
             }
             if (!is_picture) {
@@ -92,16 +127,15 @@ void shade_fragment(IN(Material) material, IN(Corners) corners, bool hull, Int p
             }
             layers = lit_layers(material, paint, point, surface, lighting, hull);
         }
-        if (!hull && material.inner_line_width > 0.0f) ink = inner_ink(material, point, surface, (samples & CUT) != 0);
         if (any_lane((samples & VEILED) != 0))
             paint.alpha *= through_hair(material, point, surface, (samples & VEILED) != 0);
     }
-    Vec3 line = line_color(material, paint.base, layers.color);
-    if (!hull && material.halftone > 0.0f) layers = plain_layers(halftoned(material, point, paint.base, layers.color));
-    for (int pass_index = 0; pass_index < frame.pass_count; ++pass_index)
-        set_color(pass_index,
-                  Vec4(layers_in_pass(frame.passes[pass_index], layers, line, ink) * paint.alpha, paint.alpha));
+    if (hull) {
+        set_hull_colors(line_color(material, paint.base, layers.color), paint.base, paint.alpha);
+    } else {
+        set_surface_colors(material, point, paint, layers);
+    }
 }
 
 // A fragment's samples with the mark that shade_fragment needs of its triangle.
-int marked_samples(int samples, int primitive) { return cover_of(primitive) == COVER_CUT ? samples | CUT : samples; }
+int marked_samples(int samples, int primitive) { return fin_of(primitive) >= 0 ? samples | ON_FIN : samples; }

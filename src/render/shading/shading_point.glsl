@@ -31,11 +31,26 @@ Float share_of_samples(Int some, IN(ShadingPoint) point) {
 // From a pixel_tag.
 Vec2 pixel_centre(Int tag) { return Vec2(Float(tag & 0xffff) + 0.5f, Float(tag >> 16) + 0.5f); }
 
+// Shades some lanes as the nearest point of the edge from the first corner to the second, which are at `a` and `b`.
+void keep_to_first_edge(INOUT(ShadingPoint) point, Bool lanes, IN(Vec4) a, IN(Vec4) b) {
+    Vec3 start = Vec3(a.x, a.y, 0.0f) * reciprocal(a.w);
+    Vec3 run = Vec3(b.x, b.y, 0.0f) * reciprocal(b.w) - start;
+    Vec3 slope = run * reciprocal(dot(run, run) + 1.0f);
+    Float share = saturate(dot(Vec3(point.pixel, 0.0f) - start, slope));
+    Float weight = share * a.w * reciprocal(mix(b.w, a.w, share));
+    Vec3 along = Vec3(-1.0f, 1.0f, 0.0f) * frame.footprint;
+    point.inside = select(lanes, Vec3(1.0f - weight, weight, 0.0f), point.inside);
+    point.weights = select(lanes, point.inside, point.weights);
+    point.weights_dx = select(lanes, along * slope.x, point.weights_dx);
+    point.weights_dy = select(lanes, along * slope.y, point.weights_dy);
+}
+
+// `samples` may hold marks.
 ShadingPoint shading_point(IN(Corners) corners, bool hull, Int pixel, Int samples) {
     ShadingPoint point;
     point.corners = corners;
-    point.samples = samples;
-    point.offset = centroid_of(samples);
+    point.samples = samples & ALL_SAMPLES;
+    point.offset = centroid_of(point.samples);
     point.pixel = pixel_centre(pixel) + point.offset * frame.footprint;
 
     int first_point = hull ? frame.vertex_count : 0;
@@ -58,5 +73,6 @@ ShadingPoint shading_point(IN(Corners) corners, bool hull, Int pixel, Int sample
     // Past a sliver the weights grow without bound, so they are drawn in until none is much below -1.
     point.weights = mix(point.inside, weights, 1.0f / max(-least(weights), 1.0f));
     point.side = hull ? Float(1.0f) : select(dot(edges, w) > 0.0f, Float(-1.0f), Float(1.0f));
+    if (any_lane((samples & ON_FIN) != 0)) keep_to_first_edge(point, (samples & ON_FIN) != 0, a, b);
     return point;
 }

@@ -61,6 +61,35 @@ Float rim_step(IN(Material) material, IN(Surface) surface, IN(Vec3) aside, Float
     return max(step, RIM_FALL_MARGIN * fall);
 }
 
+// Those of the samples `open` whose way towards the eye, between two projected points, passes through no fin. Fins are
+// not in the BVH, and without this the rim would follow the polygon and not the line.
+Int samples_past_fins(IN(Vec4) from, IN(Vec4) to, Int open) {
+    Vec3 start = Vec3(from) * reciprocal(from.w);
+    Float column = floor(clamp(start.x, 0.0f, float(frame.size.x - 1)) * (1.0f / float(INK_CELL)));
+    Float row = floor(clamp(start.y, 0.0f, float(frame.size.y - 1)) * (1.0f / float(INK_CELL)));
+    Float waiting = select(open != 0, row * float(ink_cells_across()) + column, Float(FAR_AWAY));
+    for (float cell = lane_least(waiting); cell < FAR_AWAY; cell = lane_least(waiting)) {
+        for (int i = frame.fin_cells[int(cell)].v; i < frame.fin_cells[int(cell) + 1].v; ++i) {
+            ScreenTriangle t = screen_triangle(primitive_of(frame.triangle_count + frame.fin_cells[i].v, false));
+            vec3 a = vec3(t.a) / t.a.w;
+            vec2 ab = vec2(t.b) / t.b.w - vec2(a);
+            vec2 ac = vec2(t.c) / t.c.w - vec2(a);
+            float area = min(ab.x * ac.y - ab.y * ac.x, -TINY);
+            Vec2 offset = Vec2(start.x - a.x, start.y - a.y);
+            BeamWeights weights;
+            weights.b = BeamValue(offset.x * ac.y - offset.y * ac.x, ac.y * frame.footprint, -ac.x * frame.footprint) *
+                        (1.0f / area);
+            weights.c = BeamValue(offset.y * ab.x - offset.x * ab.y, -ab.y * frame.footprint, ab.x * frame.footprint) *
+                        (1.0f / area);
+            weights.a = BeamValue(1.0f, 0.0f, 0.0f) - weights.b - weights.c;
+            Bool may_block = waiting == cell && start.z < a.z && to.z > a.z * to.w && may_be_inside(weights);
+            if (any_lane(may_block)) open = select(may_block, open & samples_outside(weights), open);
+        }
+        waiting = select(waiting == cell, Float(FAR_AWAY), waiting);
+    }
+    return open;
+}
+
 // The share of a fragment that lies within the rim's width of a step down in depth, on the side of a light.
 Float rim_share(IN(Material) material, IN(ShadingPoint) point, IN(Surface) surface, IN(Vec3) to_light, Int open) {
     Vec3 side = across_view(to_light, surface);
@@ -70,18 +99,23 @@ Float rim_share(IN(Material) material, IN(ShadingPoint) point, IN(Surface) surfa
     Vec3 shift = aside - surface.view.here * step;
     Float reach = RIM_REACH_STEPS * step;
 
-    // Most fragments are far from an edge, and the back end may know that without a ray.
-    if (any_lane(open != 0)) {
-        Vec3 from_centre = point.offset.x * Vec3(frame.camera.right) - point.offset.y * Vec3(frame.camera.up);
-        Vec3 start = surface.position + shift - from_centre * surface.pixel_size;
-        open = select(surely_blocked(project(start), project(start + surface.view.here * reach)), Int(0), open);
+    if (!any_lane(open != 0)) return 0.0f;
+    if (frame.fin_count > 0) {  // one on a fin is not where it is shaded
+        Vec4 shaded_at = project(surface.position);
+        Vec2 adrift = point.pixel - Vec2(shaded_at.x, shaded_at.y) * reciprocal(shaded_at.w);
+        shift += (adrift.x * Vec3(frame.camera.right) - adrift.y * Vec3(frame.camera.up)) * surface.pixel_size;
     }
+
+    // Most fragments are far from an edge, and the back end may know that without a ray.
+    Vec3 from_centre = point.offset.x * Vec3(frame.camera.right) - point.offset.y * Vec3(frame.camera.up);
+    Vec3 start = surface.position + shift - from_centre * surface.pixel_size;
+    Vec4 from = project(start);
+    Vec4 to = project(start + surface.view.here * reach);
+    open = select(surely_blocked(from, to), Int(0), open);
     Int at_edge = samples_in_view(point, surface, shift, reach, blockers_of(material, ALL_BITS, false), open);
+    if (frame.fin_count > 0 && any_lane(at_edge != 0)) at_edge = samples_past_fins(from, to, at_edge);
     return share_of_samples(at_edge, point);
 }
-
-// A hidden brow fades in between these cosines of the view with the head's forward, which are chosen by eye.
-CONSTANT float BROW_HIDDEN_COSINE = 0.1f, BROW_SHOWN_COSINE = 0.5f;
 
 // How much of a hidden brow shows: where nothing but its own hair hides it, and only from the front.
 Float through_hair(IN(Material) material, IN(ShadingPoint) point, IN(Surface) surface, Bool veiled) {

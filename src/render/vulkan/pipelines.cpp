@@ -28,7 +28,7 @@ void Pipelines::record(const vk::raii::CommandBuffer& commands, vk::DescriptorSe
     using Stage = vk::PipelineStageFlagBits;
     using Access = vk::AccessFlagBits;
     const auto& [frame, band] = uniforms;
-    int primitives = 2 * frame.triangle_count;
+    int primitives = 2 * (frame.triangle_count + frame.fin_count);
     int bins = band.tiles.x * band.tiles.y + band.regions.x * band.regions.y;
     int pixels = frame.size.x * band.rows;
     int glow = frame.sampling == SAMPLING_GLOW ? pixels : 0;

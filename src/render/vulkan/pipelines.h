@@ -10,7 +10,7 @@ struct Uniforms {
     FrameData frame;
     BandData band;
 };
-static_assert(sizeof(FrameData) == offsetof(FrameData, padding) + sizeof(int), "GLSL would lay this out otherwise");
+static_assert(sizeof(FrameData) == offsetof(FrameData, has_hull) + sizeof(int), "GLSL would lay this out otherwise");
 
 /// The compute pipelines, and the order in which they draw a band.
 class Pipelines {

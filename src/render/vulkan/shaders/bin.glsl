@@ -7,7 +7,7 @@ void visit(int bin, int primitive);
 
 void main() {
     int primitive = item_number();
-    if (primitive >= 2 * frame.triangle_count) return;
+    if (primitive >= 2 * (frame.triangle_count + frame.fin_count)) return;
     ivec4 bounds = pixel_bounds(primitive) - ivec4(0, band.top, 0, band.top);
     if (bounds.z < bounds.x || bounds.w < 0 || bounds.y >= band.rows) return;
     ivec4 range = clamp(bounds, ivec4(0), ivec2(frame.size.x, band.rows).xyxy - 1) / GPU_TILE;

@@ -9,6 +9,6 @@ void main() {
     Fragment fragment = fragments[item_number()];
     int primitive = fragment.primitive;
 
-    shade_fragment(frame.materials[material_of(primitive)], corners_of(frame.triangles[triangle_of(primitive)]),
-                   is_hull(primitive), fragment.pixel, marked_samples(fragment.samples, primitive));
+    shade_fragment(frame.materials[material_of(primitive)], corners_of(triangle_at(primitive)), is_hull(primitive),
+                   fragment.pixel, marked_samples(fragment.samples, primitive));
 }
