@@ -1,6 +1,7 @@
 #include <ramptoon/picture.h>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "platform/buffer.h"
 
 namespace ramptoon {

@@ -1,5 +1,7 @@
 #include "output/svg.h"
 
+#include <fmt/core.h>
+
 #include <map>
 
 #include "core/text.h"
