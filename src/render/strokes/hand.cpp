@@ -67,7 +67,8 @@ void draw_by_hand(const Sight& sight, std::vector<Stroke>& strokes) {
                                        : vec2(0);
             const float cosine = -glm::dot(forwards, backwards);
             if (cosine > OVERSHOT_COSINE || point.width <= 0) continue;
-            if (cosine < BLUNT_COSINE && material.outline_taper > 0)
+            // On a finger it would be a claw.
+            if (cosine < BLUNT_COSINE && material.outline_taper > 0 && material.part != PART_SKIN)
                 flicks.push_back(flick(
                     point, unit_2d(forwards + backwards) *
                                (FLICK_WIDTHS * point.width * glm::smoothstep(-BLUNT_COSINE, -TIP_COSINE, -cosine))));

@@ -217,7 +217,8 @@ vec3 Sight::towards_eye(vec3 position) const {
 
 void Sight::spend(int64_t work) const {
     stop_if_asked(stop_);
-    if ((allowance_ -= work) < 0)
+    allowance_ -= work;
+    if (allowance_ < 0)
         fail(ErrorKind::OverLimit,
              "thousands of surfaces lie over one another, which passes the limit on work for lines");
 }

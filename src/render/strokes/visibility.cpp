@@ -144,7 +144,8 @@ std::span<const int> Sight::facets_near(const Rect& rect, Search& search) const 
         search.rect = rect;
         search.found = tree_.find(rect, search.room);
     }
-    if ((search.work += std::ssize(search.found)) > TRIES_AT_ONCE) spend(std::exchange(search.work, 0));
+    search.work += std::ssize(search.found);
+    if (search.work > TRIES_AT_ONCE) spend(std::exchange(search.work, 0));
     return search.found;
 }
 
