@@ -87,8 +87,7 @@ void add_render(CLI::App& app, Options& options) {
     command
         .add_option("-o,--output", options.output,
                     ".png, .jpg, .webp, .exr, .svg, .psd, .mp4, .webm or .gif; may hold {frame}, and {model} to draw "
-                    "each input "
-                    "alone. Default: {model}.png")
+                    "each input alone. Default: {model}.png")
         ->type_name("FILE");
     add_drawing_options(command, options, "Default: 1920x1080");
     command.add_option("--camera", options.camera, "A VMD, FBX or glTF whose camera to follow")->type_name("FILE");

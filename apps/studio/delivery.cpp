@@ -53,8 +53,7 @@ RenderDialog::RenderDialog(Session& session, ramptoon::Device device, const std:
     output_->setObjectName("output");
     output_->setToolTip(
         "A still is .png, .jpg, .webp, .exr, .psd or .svg, and a video .mp4, .webm or .gif. Put {frame} in a picture's "
-        "name for "
-        "numbered frames.");
+        "name for numbered frames.");
     message_->setTextFormat(Qt::PlainText);
     message_->setWordWrap(true);
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);

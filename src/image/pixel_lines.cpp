@@ -4,8 +4,6 @@
 
 #include <vector>
 
-#include <utility>
-
 namespace ramptoon {
 namespace {
 

@@ -4,11 +4,10 @@
 #include <algorithm>
 
 #include "core/byte_reader.h"
+#include "image/pixels.h"
 
 namespace ramptoon {
 namespace {
-
-using Texel = glm::u8vec4;
 
 /// Without "maximize compatibility", Photoshop saves a blank in its place, and says so in its version resource.
 bool has_merged_picture(ByteSpan resources) {
@@ -39,11 +38,11 @@ void unpack_bits(ByteSpan packed, Bytes& row) {
 }
 
 /// Photoshop saves what is partly clear as it would look over white.
-void remove_white_matte(Texel& texel) {
+void remove_white_matte(Rgba& texel) {
     if (texel.a == 0 || texel.a == 255) return;
     const int alpha = texel.a;
     const ivec3 from_white = ((255 - ivec3(texel)) * 255 + alpha / 2) / alpha;
-    texel = Texel(glm::max(255 - from_white, 0), alpha);
+    texel = Rgba(glm::max(255 - from_white, 0), alpha);
 }
 
 }  // namespace
@@ -76,8 +75,8 @@ void decode_psd(ByteSpan bytes, const AllocatePixels& allocate) {
     ByteReader row_lengths(file.take(uint64_t{2} * packing * channels * height), std::endian::big);
     const size_t count = size_t{1} * size.x * size.y;
     if (count > MOST_PIXELS_A_BYTE * file.left()) fail("truncated PSD");
-    const std::span texels(reinterpret_cast<Texel*>(allocate(size)), count);
-    std::ranges::fill(texels, Texel(255));
+    const std::span texels(reinterpret_cast<Rgba*>(allocate(size)), count);
+    std::ranges::fill(texels, Rgba(255));
 
     const size_t sample_bytes = depth / 8;
     Bytes row(sample_bytes * size.x);
@@ -93,7 +92,7 @@ void decode_psd(ByteSpan bytes, const AllocatePixels& allocate) {
         }
     }
     const bool is_matted = has_merged_transparency(layers, depth);
-    for (Texel& texel : texels) {
+    for (Rgba& texel : texels) {
         if (mode == GREY) texel.g = texel.b = texel.r;
         if (is_matted) remove_white_matte(texel);
     }

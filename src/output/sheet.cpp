@@ -205,7 +205,8 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     Layout layout(sheet, stages);
     size_t count = layout.cells.size();
     auto frame_at = [&](size_t i) { return stages[layout.cells[i].clip].frame(layout.cells[i].view, &subject); };
-    const std::string json = layout.json(pivot_in(frame_at(0)), normals_file(sheet));
+    const Frame first = frame_at(0);
+    const std::string json = layout.json(pivot_in(first), normals_file(sheet));
     check_files(sheet, stages, json);
 
     std::vector<Picture> pictures{Picture(layout.size().x, layout.size().y, PixelFormat::Bytes)};
@@ -216,7 +217,7 @@ JobReport make_sheet(Renderer& renderer, const Stage& stage, const Sheet& sheet,
     if (sheet.normals) passes.push_back(Pass::Normals);
     const bool has_pixel_lines = sheet.pixel_art && sheet.cell.pass == Pass::Picture;
     if (has_pixel_lines) passes.insert(passes.end(), {own_pass(PASS_PRINTED), Pass::Ink});
-    const vec4 backdrop = frame_at(0).data.finish.background;
+    const vec4 backdrop = first.data.finish.background;
     FrameTimes times;
     auto deliver = [&](size_t i, std::span<const Picture> cells) {
         times.add(renderer.dispatcher().last_work());

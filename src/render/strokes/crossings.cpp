@@ -13,11 +13,6 @@ constexpr float CLEAR_CROSSING = 0.75f, GRAZING_CROSSING = 0.95f;
 /// Two points of a triangle, as weights of its corners.
 using Cut = std::array<vec3, 2>;
 
-mat3 corners_of(const Sight& sight, int triangle) {
-    const ivec3 t = sight.triangle(triangle).corners;
-    return {sight.position(t.x), sight.position(t.y), sight.position(t.z)};
-}
-
 std::optional<Cut> cut_by(const mat3& corners, vec4 plane) {
     const vec3 heights = vec3(plane) * corners + plane.w;
     const glm::bvec3 above = glm::greaterThan(heights, vec3(0));
@@ -37,7 +32,7 @@ bool inks_crossing(const Sight& sight, const Facet& own, const Facet& other) {
 void add_crossing(const Sight& sight, const Facet& own, const Facet& other, std::vector<Mark>& marks) {
     const float cosine = std::abs(glm::dot(vec3(own.plane), vec3(other.plane)));
     if (cosine >= GRAZING_CROSSING) return;
-    const mat3 own_corners = corners_of(sight, own.triangle), other_corners = corners_of(sight, other.triangle);
+    const mat3 own_corners = sight.corners(own.triangle), other_corners = sight.corners(other.triangle);
     const std::optional<Cut> on_own = cut_by(own_corners, other.plane);
     const std::optional<Cut> on_other = on_own ? cut_by(other_corners, own.plane) : std::nullopt;
     if (!on_own || !on_other) return;

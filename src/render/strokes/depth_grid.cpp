@@ -67,7 +67,7 @@ void DepthGrid::draw(const Corners& corners, int triangle, ivec2 rows) {
     scan(planes_from(corners, first), first, end, stride_,
          [&, depths = depths_.data(), pieces = pieces_.data(), triangles = triangles_.data()](
              size_t cell, FourFlags inside, Four depth) {
-             depth = depth < high.z ? depth : high.z;
+             depth = least_of(depth, Four{} + high.z);
              const Four old = load_four(depths + cell);
              const FourFlags wins = inside & (depth > old);
              store_four(depths + cell, wins ? depth : old);
@@ -119,8 +119,7 @@ DepthGrid::Verdict DepthGrid::test(const Corners& corners) const {
     planes.at_origin += margin;
     FourFlags shows{}, crosses{};
     scan(planes, first, end, stride_, [&](size_t cell, FourFlags inside, Four depth) {
-        depth = depth < high.z ? depth : high.z;
-        depth = depth > low.z ? depth : low.z;
+        depth = greatest_of(least_of(depth, Four{} + high.z), Four{} + low.z);
         shows |= inside & (depth + slack > load_four(&depths_[cell]));
         const Four lead = depth - load_four(&crossings_[cell]);
         crosses |= inside & (lead < level) & (lead > -level);

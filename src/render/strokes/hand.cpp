@@ -44,7 +44,6 @@ float seed_of(const Frame& frame, const Material& material) {
 }
 
 void draw_by_hand(const Sight& sight, std::vector<Stroke>& strokes) {
-    const float look_pixel = static_cast<float>(sight.data.size.y) / LOOK_HEIGHT_PIXELS;
     std::vector<Stroke> flicks;
     for (Stroke& stroke : strokes) {
         for (StrokePoint& point : stroke) {
@@ -53,7 +52,8 @@ void draw_by_hand(const Sight& sight, std::vector<Stroke>& strokes) {
                 return waver(sight, point, units, seed_of(sight.frame, material) + which);
             };
             if (material.line_wobble > 0)
-                point.at += vec2(noise(WOBBLE_UNITS, 0), noise(WOBBLE_UNITS, 17)) * (material.line_wobble * look_pixel);
+                point.at +=
+                    vec2(noise(WOBBLE_UNITS, 0), noise(WOBBLE_UNITS, 17)) * (material.line_wobble * sight.look_pixel);
             if (brush_of(sight.data, material) == SOURCE_PRESSURE)
                 point.width *= std::max(1 + PRESSURE_SWING * noise(PRESSURE_UNITS, 31), 0.2f);
         }
@@ -76,7 +76,7 @@ void draw_by_hand(const Sight& sight, std::vector<Stroke>& strokes) {
                 if (material.line_overshoot <= 0 || direction == vec2(0)) continue;
                 const float share =
                     0.65f + 0.35f * waver(sight, point, OVERSHOOT_UNITS, seed_of(sight.frame, material) + 47);
-                flicks.push_back(flick(point, direction * (material.line_overshoot * look_pixel * share *
+                flicks.push_back(flick(point, direction * (material.line_overshoot * sight.look_pixel * share *
                                                            std::min(point.width / point.full_width, 1.0f))));
             }
         }

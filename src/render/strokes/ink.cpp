@@ -12,10 +12,11 @@ void set_segments(const Sight& sight, std::span<const Stroke> strokes, Ink& ink)
         for (size_t i = 1; i < stroke.size(); ++i) {
             const StrokePoint &a = stroke[i - 1], &b = stroke[i];
             if (!is_inked(a, b)) continue;
-            // Without antialiasing, a line under a pixel wide would be a row of dots.
             vec2 widths(a.width, b.width);
-            if (sight.data.finish.antialias == 0 && a.width + b.width < 1) continue;
-            if (sight.data.finish.antialias == 0) widths = glm::max(widths, 1.01f);
+            if (sight.data.finish.antialias == 0) {  // a line under a pixel wide would be a row of dots
+                if (a.width + b.width < 1) continue;
+                widths = glm::max(widths, 1.01f);
+            }
             const Material& material = sight.material(b.triangle);
             const int brush = brush_of(sight.data, material);
             segments.push_back(

@@ -33,7 +33,8 @@ Sight::Sight(const Frame& frame, std::stop_token stop)
     : frame(frame),
       data(bind(frame, [&](const Block& block) { return held_.emplace_back(block).memory.get(); })),
       kernels(*usable_kernels().front()),
-      unit(std::max(static_cast<float>(data.size.y) / LOOK_HEIGHT_PIXELS, 0.4f)),
+      look_pixel(static_cast<float>(data.size.y) / LOOK_HEIGHT_PIXELS),
+      unit(std::max(look_pixel, 0.4f)),
       stop_(std::move(stop)),
       bounds_(screen_bounds()),
       grid_(ivec2(to_grid(bounds_.high)) + 2,
@@ -184,9 +185,9 @@ Facet Sight::facet_of(int number, DepthGrid::Verdict verdict) const {
             verdict.is_sampled};
 }
 
-vec3 Sight::position(int number, vec3 weights) const {
+mat3 Sight::corners(int number) const {
     const ivec3 t = triangle(number).corners;
-    return mat3(position(t.x), position(t.y), position(t.z)) * weights;
+    return {position(t.x), position(t.y), position(t.z)};
 }
 
 vec3 Sight::normal(int number) const {

@@ -51,7 +51,9 @@ public:
     const Frame& frame;
     const FrameData data;
     const Kernels& kernels;
-    /// Pixels to one of a 1080-line picture, but not so few that detail finer than a pixel would count.
+    /// Pixels to one of a 1080-line picture.
+    const float look_pixel;
+    /// The same, but not so few that detail finer than a pixel would count.
     const float unit;
 
     [[nodiscard]] const Triangle& triangle(int number) const { return data.triangles[number]; }
@@ -64,7 +66,8 @@ public:
     [[nodiscard]] bool is_drawn(int number) const { return (sides_[number] & DRAWN) != 0; }
     [[nodiscard]] bool is_on_grid(int number) const { return (sides_[number] & ON_GRID) != 0; }
     [[nodiscard]] vec3 position(int vertex) const { return data.positions[vertex].v; }
-    [[nodiscard]] vec3 position(int number, vec3 weights) const;
+    [[nodiscard]] mat3 corners(int number) const;
+    [[nodiscard]] vec3 position(int number, vec3 weights) const { return corners(number) * weights; }
     [[nodiscard]] vec3 normal(int number) const;
     /// How much is there: 0 or 1 of a cut-out.
     [[nodiscard]] float opacity(int number, vec3 weights) const;

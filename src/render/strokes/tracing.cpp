@@ -136,14 +136,13 @@ private:
 
     void weigh(StrokePoint& point, const PenPoint& pen, const Surroundings& around) const {
         const Material& material = sight_.material(point.triangle);
-        const float look_pixel = static_cast<float>(sight_.data.size.y) / LOOK_HEIGHT_PIXELS;
         const float inner =
-            around.is_inner ? std::max(material.inner_line_width * look_pixel, material.line_least_pixels) : 0;
+            around.is_inner ? std::max(material.inner_line_width * sight_.look_pixel, material.line_least_pixels) : 0;
         const float outline =
             around.is_outline && has_stroked_outline(sight_, material) ? std::max(pen.outline, 0.0f) : 0;
         const float shallow = std::max(material.outline_taper * outline, 1e-3f);
         const float presence = around.openness * glm::smoothstep(0.0f, shallow, around.gap);
-        const float depth_behind = std::sqrt(std::min(around.gap / (DEEP_UNITS * look_pixel), 1.0f));
+        const float depth_behind = std::sqrt(std::min(around.gap / (DEEP_UNITS * sight_.look_pixel), 1.0f));
         const float weighted = std::max(outline * glm::mix(material.outline_inside, 1.0f, depth_behind),
                                         std::min(outline, material.line_least_pixels));
         const float scale = recession(material, point.depth);
